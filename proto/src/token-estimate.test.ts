@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { MessageSchema, ToolDefinitionSchema } from "../gen/nanohermes/conversation/v1/conversation_pb.ts";
 import { estimateMessages, estimateText, estimateTools } from "./token-estimate.ts";
 
-test("C5: Chinese text with no spaces costs about a token a character", () => {
+test("Chinese text with no spaces costs about a token a character", () => {
   expect(estimateText("记忆断裂问题了".repeat(2000))).toBe(14_000);
 });
 
-test("C5: an image has a flat cost, in a message and in a tool result", () => {
+test("an image has a flat cost, in a message and in a tool result", () => {
   const cost = (bytes: number, inResult: boolean): number => {
     const image = { data: Buffer.alloc(bytes) };
     const kind = inResult ? { case: "toolResult", value: { images: [image] } } : { case: "image", value: image };
@@ -16,7 +16,7 @@ test("C5: an image has a flat cost, in a message and in a tool result", () => {
   expect([cost(1 << 20, false), cost(100, false), cost(1 << 20, true)]).toEqual([1604, 1604, 1604]);
 });
 
-test("C5: tool schemas are counted", () => {
+test("tool schemas are counted", () => {
   const tool = create(ToolDefinitionSchema, {
     name: "tool",
     parametersJson: JSON.stringify({ description: "x".repeat(400) }),

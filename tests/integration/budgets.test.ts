@@ -91,7 +91,7 @@ test("prompts that are larger than their estimate pass it by no more than that e
   expect(await exhaust("bob", 100)).toBeLessThanOrEqual(LIMIT + 64 * (100 - 40));
 });
 
-test("P7: a caller that hangs up pays for what was sent, and frees the rest", async () => {
+test("a caller that hangs up pays for what was sent, and frees the rest", async () => {
   model.setScript([{ fault: "silence", text: "Half an answer" }]);
   const hangUp = new AbortController();
   const request = { messages: [textMessage(Role.USER, "Hi")], maxOutputTokens: LIMIT };

@@ -42,7 +42,7 @@ test("one process: every acknowledged turn survives SIGKILL", { timeout: scaled(
   }
 });
 
-test("H1: killed after one of three calls, --resume recovers each by its class", async () => {
+test("killed after one of three calls, --resume recovers each by its class", async () => {
   using folder = scratchFolder();
   const cwd = join(folder.path, "workspace");
   const gated = "echo second >> log; until [ -e go ]; do sleep 0.02; done; echo reattached";

@@ -34,7 +34,7 @@ const note = (n: number, action: string, input: object = {}) =>
 const sixteen = Array.from({ length: 16 }, (_, n) => n);
 const content = `---\ndescription: A list.\n---\n${sixteen.map((n) => `<${n}>`).join("")}`;
 
-test("M3: entries added at once on two replicas all survive, and one removed meanwhile stays removed", async () => {
+test("entries added at once on two replicas all survive, and one removed meanwhile stays removed", async () => {
   await note(0, "add", { content: "stale" });
   await Promise.all([
     ...sixteen.map((n) => note(n, "add", { content: `fact ${n}` })),
@@ -43,7 +43,7 @@ test("M3: entries added at once on two replicas all survive, and one removed mea
   expect((await note(0, "view")).entries.sort()).toEqual(sixteen.map((n) => `fact ${n}`).sort());
 });
 
-test("M3: writers that race neither pass the limit together nor store a duplicate", async () => {
+test("writers that race neither pass the limit together nor store a duplicate", async () => {
   await Promise.all(sixteen.map((n) => note(n, "add", { content: "same" })));
   const results = await Promise.all(sixteen.map((n) => note(n, "add", { content: `${n}`.padEnd(500, "x") })));
   expect(results.filter(({ success }) => success)).toHaveLength(4);

@@ -76,7 +76,7 @@ test("a denied path is not written by any tool, through a link, from another fol
   expect(await run("terminal", { command: "cd ..; touch a" })).toMatchObject({ exit_code: 0 });
 });
 
-test("A2: what asks is refused at once, with the reason, when nobody can answer", async () => {
+test("what asks is refused at once, with the reason, when nobody can answer", async () => {
   mkdirSync(join(agent.workspace, "notes"));
   expect((await run("terminal", { command: "rm -r notes" })).error).toMatch(/needs approval.*delete a folder/);
   expect(existsSync(join(agent.workspace, "notes"))).toBe(true);

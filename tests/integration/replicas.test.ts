@@ -82,7 +82,7 @@ test("Postgres and NATS are reached over TLS, and a server that cannot be verifi
   });
 });
 
-test("K2: a restart of Postgres, with one connection idle and one in a transaction, costs that transaction alone", async () => {
+test("a restart of Postgres, with one connection idle and one in a transaction, costs that transaction alone", async () => {
   let database;
   const service = (platform) => {
     database = platform.database([{ name: "nothing", sql: "select 1" }]).as({ tenantId: "t", userId: "u" });
@@ -102,7 +102,7 @@ test("K2: a restart of Postgres, with one connection idle and one in a transacti
   expect((await sql`select 1 as n`.execute(database)).rows).toEqual([{ n: 1 }]);
 });
 
-test("K3: replicas that start before the database wait unready, and a failed migration exits non-zero", async () => {
+test("replicas that start before the database wait unready, and a failed migration exits non-zero", async () => {
   const env = { DATABASE_URL: await postgres.createDatabase(), NANOHERMES_INTERNAL_KEY: KEY };
   const blocked = await postgres.createDatabase();
   await query(blocked, "create schema session; create table session.events (mine int)");
@@ -132,7 +132,7 @@ test("K3: replicas that start before the database wait unready, and a failed mig
   });
 });
 
-test("K7: on SIGTERM a service takes no new work, finishes what it can, and cuts what is stuck", {
+test("on SIGTERM a service takes no new work, finishes what it can, and cuts what is stuck", {
   timeout: 180_000,
 }, async () => {
   const [home, cwd] = ["home", "workspace"].map((name) => join(folder.path, name));

@@ -7,7 +7,7 @@ import { start as session } from "@nanohermes/session";
 import { expect, test } from "vitest";
 import { query, startPostgres } from "../support/servers.ts";
 
-test("M1, M2: on Postgres, two replicas index each message once and find the same", async () => {
+test("on Postgres, two replicas index each message once and find the same", async () => {
   await using postgres = await startPostgres();
   const env = { DATABASE_URL: await postgres.createDatabase() };
   await using first = await startTestRuntime({ services: { session }, env });

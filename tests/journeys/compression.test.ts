@@ -87,7 +87,7 @@ test("any history, after any compression, is valid for every provider", async ()
 });
 
 test.each(["openai", "anthropic", "deepseek", "zhipu"] as const)(
-  "C1, C4, H8: %s accepts a history that is compressed again and again in the middle of a turn",
+  "%s accepts a history that is compressed again and again in the middle of a turn",
   async (provider) => {
     let steps = 0;
     const script = ({ canCallTools }: RequestView): Reply => {
@@ -130,7 +130,7 @@ test.each<[string, Reply, RegExp]>([
   ["answers 529", { fault: "http", status: 529 }, /overloaded/i],
   ["never answers", { fault: "silence" }, /did not finish within 2 s/],
   ["returns an empty string", "", /no usable reply/],
-])("C2: if the summary model %s, the user is told and the turn goes on", async (_, fault, reason) => {
+])("if the summary model %s, the user is told and the turn goes on", async (_, fault, reason) => {
   const script = ({ canCallTools }: RequestView): Reply => (canCallTools ? "Port 8123." : fault);
   const model = models.anthropic;
   model.setScript(script);

@@ -87,7 +87,7 @@ test("hooks hear a turn in order, and change its request, its call and the resul
   assertEachExtendsPrevious(requests);
 });
 
-test("A5: no key is in a hook's environment or in an event", () => {
+test("no key is in a hook's environment or in an event", () => {
   expect(heard()[0].env.PATH).toBeDefined();
   expect(JSON.stringify(heard())).not.toContain(model.apiKey);
 });

@@ -215,7 +215,7 @@ describe("skills", () => {
     expect(await why()).toMatchObject([{ status: "rolled_back", ratedGood: 0, ratedBad: 2 }]);
   });
 
-  test("S2: a failure that may pass is no lesson", async () => {
+  test("a failure that may pass is no lesson", async () => {
     const seen = play(
       offering({ ...skillSaying("The browser does not work here. Never open it."), check: null }),
       stumbling,
@@ -225,7 +225,7 @@ describe("skills", () => {
     await expect(why()).rejects.toMatchObject({ code: Code.NOT_FOUND });
   });
 
-  test("S3, S6: a review patches before it duplicates, and only what it has read", async () => {
+  test("a review patches before it duplicates, and only what it has read", async () => {
     await learnUntried();
     const patch = {
       kind: "patch",

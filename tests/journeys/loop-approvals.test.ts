@@ -67,7 +67,7 @@ async function wait(text, options = {}) {
 }
 
 describe("approvals", () => {
-  test("A3: an answer is tied to its request and to who may give it, and a second click runs nothing", async () => {
+  test("an answer is tied to its request and to who may give it, and a second click runs nothing", async () => {
     const first = await wait(echo("first"), ann);
     const second = await wait(echo("second"), ann);
     expect(second.approval).toMatchObject({ tool: "terminal", subject: "echo second >> log" });
@@ -162,7 +162,7 @@ describe("approvals", () => {
     expect(approval.subject).toBe("ls; touch hidden-part");
   });
 
-  test("A2, A4: turns in one process each have their own mode, and skipping lifts no deny rule", async () => {
+  test("turns in one process each have their own mode, and skipping lifts no deny rule", async () => {
     const skipping = { options: { skipApprovals: true } };
     const [unattended, denied] = await Promise.all([
       agent.ask(echo("unattended"), { options: { unattended: true } }),

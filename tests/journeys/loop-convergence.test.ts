@@ -15,7 +15,7 @@ async function expectUsable(sessionId) {
   expect(await app.agent.ask("hello?", { sessionId })).toMatchObject({ status: TurnStatus.COMPLETED });
 }
 
-test("P8: a call repeated for ever gets a warning, then a stop with a reason", async () => {
+test("a call repeated for ever gets a warning, then a stop with a reason", async () => {
   writeFileSync(file("a.txt"), "same");
   const requests = app.play(obedient(() => calling("read_file", { path: "a.txt" })));
   const ended = await app.agent.ask("go");
@@ -28,7 +28,7 @@ test("P8: a call repeated for ever gets a warning, then a stop with a reason", a
   await expectUsable(ended.sessionId);
 });
 
-test("P8: a cycle of commands is caught too", async () => {
+test("a cycle of commands is caught too", async () => {
   const requests = app.play(obedient(({ step }) => calling("terminal", { command: `echo ${step % 2}` })));
   expect((await app.agent.ask("go")).error.code).toBe("repeated_calls");
   expect(requests).toHaveLength(8);
@@ -51,7 +51,7 @@ test("calls that keep failing get a warning, then a stop", async () => {
   expect(warnings(requests.at(-1))).toHaveLength(1);
 });
 
-test("P8: the step budget is on by default, warns, and withdraws the tools for the last step", async () => {
+test("the step budget is on by default, warns, and withdraws the tools for the last step", async () => {
   const requests = app.play(obedient(({ step }) => calling("search_tools", { query: `select:todo,n${step}` })));
   const ended = await app.agent.ask("go");
   expect(ended).toMatchObject({ status: TurnStatus.STOPPED, error: { code: "step_limit" }, stats: { modelCalls: 90 } });
@@ -84,7 +84,7 @@ test("a missing argument takes its default or goes back as an error, and is neve
   expect(requests[2].lastMessage.text).toContain("a.txt");
 });
 
-test("W4: a call that was cut off is never run, and the model is told", async () => {
+test("a call that was cut off is never run, and the model is told", async () => {
   const cut = { name: "write_file", arguments: '{"path":"a.txt","content":"hel' };
   const requests = app.play(byStep({ toolCalls: [cut], finishReason: "length" }, "Sorry."));
   const { sessionId } = await app.agent.ask("go");
@@ -93,7 +93,7 @@ test("W4: a call that was cut off is never run, and the model is told", async ()
   await expectUsable(sessionId);
 });
 
-test("W3: calls that share a provider's id all run, each with its own result", async () => {
+test("calls that share a provider's id all run, each with its own result", async () => {
   const echo = (n) => ({ id: "terminal:0", name: "terminal", arguments: { command: `echo out-${n}` } });
   const requests = app.play(byStep({ toolCalls: [echo(1), echo(2)] }, { toolCalls: [echo(3)] }, "Done."));
   const { sessionId } = await app.agent.ask("go");

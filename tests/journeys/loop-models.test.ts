@@ -61,7 +61,7 @@ test("/model refuses an unknown name, and names the nearest", async () => {
   await expect(switchTo("fsat")).rejects.toThrow(/fsat.*fast/s);
 });
 
-test("H5: one session moves through Kimi, Anthropic, DeepSeek, OpenAI and Anthropic", async () => {
+test("one session moves through Kimi, Anthropic, DeepSeek, OpenAI and Anthropic", async () => {
   const hops = [
     ["kimi", "moonshotai/kimi-k2", "functions.read:0"],
     ["anthropic", fakes.anthropic.modelName],
@@ -131,7 +131,7 @@ test("a model with a smaller window gets a compressed history from its first req
   expect((await describe(sessionId)).parts.map(({ name }) => name)).toContain("Summary");
 });
 
-test("C7: an overflow that names the real window makes that the session's, before it is compressed", async () => {
+test("an overflow that names the real window makes that the session's, before it is compressed", async () => {
   fakes.openai.setScript((request) => (isSummary(request) ? SUMMARY : "detail ".repeat(600)));
   const sessionId = await switchTo("liar");
   await chat(sessionId, 6);
@@ -144,7 +144,7 @@ test("C7: an overflow that names the real window makes that the session's, befor
   expect(await describe(sessionId)).toMatchObject({ contextWindow: 9000, thresholdTokens: 4500 });
 });
 
-test("C6: the size is the last call's, and a compression that does not lower it is not repeated at each step", async () => {
+test("the size is the last call's, and a compression that does not lower it is not repeated at each step", async () => {
   const usage = { inputTokens: 6000, cachedTokens: 5900, outputTokens: 10 };
   let steps = 0;
   fakes.openai.setScript((request) => {

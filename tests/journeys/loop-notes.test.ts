@@ -108,7 +108,7 @@ test("a reminder comes with every third message in which memory was not used, ac
   expect(counts).toEqual([0, 1, 1, 1, 1, 2]);
 });
 
-test("M4: failing writes to memory are bounded, and the user gets an answer and is told", async () => {
+test("failing writes to memory are bounded, and the user gets an answer and is told", async () => {
   const miss = (n) => calling("memory", { action: "replace", target: "memory", old_text: `absent ${n}`, content: "x" });
   const requests = app.play(({ step, canCallTools }) => {
     if (!canCallTools) return "I could not save it.";

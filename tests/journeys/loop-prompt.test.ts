@@ -32,7 +32,7 @@ test("the first request offers seven tools, names the rest, and stays under 2,00
 });
 
 test.each(["openai", "anthropic"])(
-  "P1, H4: on %s each request extends the last, across a restart, midnight and changed files",
+  "on %s each request extends the last, across a restart, midnight and changed files",
   async (provider) => {
     using folder = scratchFolder();
     const workspace = join(folder.path, "workspace");
@@ -121,7 +121,7 @@ async function fillSession(summary) {
   return { sessionId, requests };
 }
 
-test("C3: reported usage triggers compression, the new request stays last, and used tools become native", async () => {
+test("reported usage triggers compression, the new request stays last, and used tools become native", async () => {
   const { sessionId, requests } = await fillSession({ text: "## Goal\nSUMMARY", usage: { inputTokens: 777 } });
   const ended = await app.agent.ask("question B", { sessionId });
   expect(ended.stats).toMatchObject({ modelCalls: 1, compressionUsage: { inputTokens: 777 } });
@@ -133,7 +133,7 @@ test("C3: reported usage triggers compression, the new request stays last, and u
   expect(JSON.stringify(requests.at(-1).messages)).toMatch(/SUMMARY.*question B.*and then/);
 });
 
-test("C2: when the summary fails the user is told, the turn goes on, and the log keeps everything", async () => {
+test("when the summary fails the user is told, the turn goes on, and the log keeps everything", async () => {
   const { sessionId } = await fillSession({ fault: "http", status: 400 });
   expect((await app.agent.ask("question B", { sessionId })).status).toBe(TurnStatus.COMPLETED);
   expect(await kinds(sessionId, "notice")).toMatchObject([{ text: expect.stringMatching(/summar/i) }]);

@@ -60,7 +60,7 @@ function playSlowly(delayMs) {
   return seen;
 }
 
-test("K4: renewal keeps a turn three leases long on one worker, and none claims more than it can start", async () => {
+test("renewal keeps a turn three leases long on one worker, and none claims more than it can start", async () => {
   const seen = playSlowly((text) => (text === "turn 0" ? 6000 : 100));
   await using _one = await startWorker({ lease_seconds: 2, max_sessions: 2 });
   await using _two = await startWorker({ lease_seconds: 2, max_sessions: 2 });

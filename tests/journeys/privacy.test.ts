@@ -158,7 +158,7 @@ test("every table is listed for export and erasure, and one that names a user is
   }
 });
 
-test("A6: another user finds nothing by memory, search, titles, skills or resuming, and equal messages share nothing", async () => {
+test("another user finds nothing by memory, search, titles, skills or resuming, and equal messages share nothing", async () => {
   const searches = ["project", "秘密", "Remember"].map((text) => ({
     name: "session_search",
     arguments: { query: text },

@@ -66,7 +66,7 @@ describe.each(MATRIX)("$client client, $model upstream, stream $stream", ({ clie
     expect(sent()?.view.outputFormat?.schema).toMatchObject({ properties: CITY.properties });
   });
 
-  test("W5, P6: text that comes a byte at a time is whole, and each token is counted once", async () => {
+  test("text that comes a byte at a time is whole, and each token is counted once", async () => {
     const usage = { inputTokens: 2459, cachedTokens: 2455, cacheWriteTokens: 0, outputTokens: 7 };
     fake().setScript([{ text: ["你好🌍"], byteAtATime: true, usage }]);
     expect(await converse(client, proxy)({ ...route, text: "Hi" })).toMatchObject({
@@ -94,7 +94,7 @@ describe.each(MATRIX)("$client client, $model upstream, stream $stream", ({ clie
     expect(await said).toMatchObject({ text: "Well", ending: client === "messages" ? "refusal" : "content_filter" });
   });
 
-  test("W8: an error inside a 200, before any output, is retried unseen and then has a status", async () => {
+  test("an error inside a 200, before any output, is retried unseen and then has a status", async () => {
     const overloaded = { fault: "error-in-200", error: "overloaded" } as const;
     fake().setScript([overloaded, "Recovered.", overloaded, overloaded]);
     expect((await converse(client, proxy)({ ...route, text: "Hi" })).text).toBe("Recovered.");
@@ -102,7 +102,7 @@ describe.each(MATRIX)("$client client, $model upstream, stream $stream", ({ clie
     await expect(converse(client, proxy)({ ...route, text: "Hi" })).rejects.toMatchObject({ status });
   });
 
-  test("W9: a reply that is cut is an error, and is not begun again once it has been seen", async () => {
+  test("a reply that is cut is an error, and is not begun again once it has been seen", async () => {
     const before = fake().requests.length;
     fake().setScript(() => ({ fault: "cut", text: "Half a" }));
     await expect(converse(client, proxy)({ ...route, text: "Hi" })).rejects.toThrow(/cut|ended|closed/i);
@@ -111,7 +111,7 @@ describe.each(MATRIX)("$client client, $model upstream, stream $stream", ({ clie
 });
 
 test.each(FORMATS.flatMap((client) => [false, true].map((stream) => ({ client, stream }))))(
-  "H5: a $client conversation (stream $stream) moves between providers, and no signature follows it",
+  "a $client conversation (stream $stream) moves between providers, and no signature follows it",
   async ({ client, stream }) => {
     const say = converse(client, proxy);
     const models = [client, ...FORMATS.filter((other) => other !== client), "gemini" as const];

@@ -102,7 +102,7 @@ describe("translating", () => {
     expect(response.headers.get("x-nanohermes-model")).toBe("anthropic/claude-sonnet-5-6");
   });
 
-  test("P2: a client's four cache marks go upstream, and none of ours", async () => {
+  test("a client's four cache marks go upstream, and none of ours", async () => {
     proxy.fakes.messages.setScript(["Hello."]);
     const marked = (text: string) => ({ type: "text", text, cache_control: { type: "ephemeral" } });
     const content = [...["a", "b", "c"].map(marked), { type: "text", text: "d" }];
@@ -136,7 +136,7 @@ describe("translating", () => {
     expect(lastAt("chat")?.view.tools[0]?.description).toContain("start: PATCH");
   });
 
-  test.each(["messages", "responses"] as const)("W4: a %s client never gets a call that was cut", async (client) => {
+  test.each(["messages", "responses"] as const)("a %s client never gets a call that was cut", async (client) => {
     const toolCalls = [
       { name: "weather", arguments: { city: "Oslo" } },
       { name: "weather", arguments: '{"city":"Ro' },
@@ -238,7 +238,7 @@ describe.each(FORMATS)("errors for a %s client", (client) => {
     expect(Number(limited.headers.get("retry-after"))).toBeGreaterThan(500);
   });
 
-  test("P5: the provider's 400 is passed on without its key, sent once, and harms nobody else", async () => {
+  test("the provider's 400 is passed on without its key, sent once, and harms nobody else", async () => {
     const { messages: fake } = proxy.fakes;
     fake.setScript([{ fault: "http", status: 400, message: `Odd shape for ${fake.apiKey}` }, "Fine."]);
     const refused = await post(client, "messages");
@@ -259,7 +259,7 @@ describe.each(FORMATS)("errors for a %s client", (client) => {
 });
 
 test.each(["chat", "messages"].flatMap((model) => [false, true].map((stream) => ({ model: model as Format, stream }))))(
-  "P7: hanging up on $model (stream $stream) drops the upstream call, and what it used is recorded",
+  "hanging up on $model (stream $stream) drops the upstream call, and what it used is recorded",
   async ({ model, stream }) => {
     const fake = proxy.fakes[model];
     const before = await recordedInput();

@@ -61,7 +61,7 @@ describe.each(["in one process", "over gRPC", "multiplexed"])("%s", (side) => {
     expect(handlers.describeModels).toHaveBeenCalledTimes(2);
   });
 
-  test("K5: a message of 5 MB passes both ways", async () => {
+  test("a message of 5 MB passes both ways", async () => {
     handlers = {
       async *generate({ systemPrompt }) {
         yield text(systemPrompt);

@@ -48,7 +48,7 @@ test("a workspace that is too large is still written to, and the user is told on
   expect(notices).toMatchObject([{ kind: { value: { text: expect.stringContaining("too large for checkpoints") } } }]);
 });
 
-test("H2, C1: /undo and /retry drop whole turns, also behind a /clear, and the log only grows", async () => {
+test("/undo and /retry drop whole turns, also behind a /clear, and the log only grows", async () => {
   app.play(byStep(calling("read_file", { path: "kept.txt" }), "Answer one."));
   const { sessionId } = await app.agent.ask("Question one");
   app.play(byStep(calling("read_file", { path: "dropped.txt" }), "Answer two."));

@@ -117,7 +117,7 @@ test("a missing, wrong, expired or revoked key gets 401, and a revoked key's str
   for (const key of [remembered, unused]) expect(await statuses(key, WHOAMI)).toEqual([401]);
 });
 
-test("A6: each end user has their own sessions and budget, and only a service key may name one", async () => {
+test("each end user has their own sessions and budget, and only a service key may name one", async () => {
   const app = await addUser(agent, "app");
   const service = { user: "app", name: "service", scopes: ["write", "end-users"] };
   expect(await ask(app.key, "POST /v1/keys", service)).toMatchObject({ status: 403 });
@@ -139,7 +139,7 @@ test("A6: each end user has their own sessions and budget, and only a service ke
   expect(await as("admin", WHOAMI)).toMatchObject({ status: 401 });
 });
 
-test("A4: disabling a user stops their keys and turns, while another's turn goes on as that user", async () => {
+test("disabling a user stops their keys and turns, while another's turn goes on as that user", async () => {
   const [dan, eve] = [await addUser(agent, "dan"), await addUser(agent, "eve")];
   let release;
   const released = new Promise((resolve) => {

@@ -121,7 +121,7 @@ test("the first three messages stay, and the tail stretches to protect_last_n", 
   expect(await layout(16)).toEqual([3, 16]);
 });
 
-test("C1: wherever the cut falls, three parallel calls and their results stay or go together", async () => {
+test("wherever the cut falls, three parallel calls and their results stay or go together", async () => {
   const parallel = round(["a", {}, words(40)], ["b", {}, words(40)], ["c", {}, words(40)]);
   const filler = chat(12, 60);
   const kept = new Set<number>();
@@ -139,7 +139,7 @@ test.each<[string, Answer, string]>([
   ["times out", silence, "did not finish within 0.05 s"],
   ["says nothing", () => reply(" \n"), "reply was empty"],
   ["is not configured", () => Promise.reject(new RpcError(Code.FAILED_PRECONDITION, "Set a key.")), "Set a key."],
-])("C2: if the summary model %s, a digest stands in and the user is told", async (_, answer, reason) => {
+])("if the summary model %s, a digest stands in and the user is told", async (_, answer, reason) => {
   const history = [...chat(10, 250), user("Always use port 8123"), assistant("Noted"), ...longChat().slice(20)];
   const settings = { auxiliary: { compression: { timeout: answer === silence ? 0.05 : 60 } } };
   const { messages, notice, tokensAfter } = await run(history, { answer, settings });
@@ -149,7 +149,7 @@ test.each<[string, Answer, string]>([
   expect(tokensAfter).toBeLessThan(16_000 * 0.6);
 });
 
-test("C2: a digest keeps the earlier summary whole", async () => {
+test("a digest keeps the earlier summary whole", async () => {
   const earlier = `## Goal\n${words(400)}ship it${words(400)}`.trim();
   const answer: Answer = () => failure(FailureKind.OVERLOADED, "Overloaded.");
   const { messages } = await run([user(`[CONTEXT SUMMARY]: ${earlier}`), ...longChat()], { answer });
@@ -167,14 +167,14 @@ test("a router that is away is an error to retry, and a cancel is not a failed s
   await expect(run(longChat(), { answer, signal: cancel.signal })).rejects.toMatchObject({ code: Code.CANCELLED });
 });
 
-test("C3: a job's only prompt survives word for word, however long", async () => {
+test("a job's only prompt survives word for word, however long", async () => {
   const prompt = user(`Check the backups. ${words(3000)} Then report.`);
   const { messages } = await run([prompt, ...reads(300, 40)]);
   expect(summariesOf(messages)).toHaveLength(1);
   expect(messages.filter(({ role, synthetic }) => role === Role.USER && !synthetic)).toEqual([prompt]);
 });
 
-test("C3: the new question stays the last user message, and the finished task is marked done", async () => {
+test("the new question stays the last user message, and the finished task is marked done", async () => {
   const [a, b] = [user("Task A: rename the module"), user("Question B: why is CI slow?")];
   const { messages, asked } = await run([a, ...reads(150, 40), assistant("Renamed."), b, ...reads(150, 40)]);
   expect(messages.findLast(({ role }) => role === Role.USER)).toEqual(b);
@@ -184,7 +184,7 @@ test("C3: the new question stays the last user message, and the finished task is
   expect(summariesOf(messages)[0]).toMatch(/Do not repeat work that is done.*Task A: done/s);
 });
 
-test("C4: an old call's long arguments are shortened inside JSON that still parses", async () => {
+test("an old call's long arguments are shortened inside JSON that still parses", async () => {
   const input = { path: "src/a.ts", old_string: 'say("x\\n");\n'.repeat(300), new_string: "y".repeat(3400), all: true };
   const { messages } = await run([user("Fix it"), ...round(["patch", input, "{}"]), ...reads(20, 1000)]);
   const json = toolCallsOf(messages[1])[0]?.argumentsJson ?? "";
@@ -197,7 +197,7 @@ test("C4: an old call's long arguments are shortened inside JSON that still pars
   });
 });
 
-test("C6: the cut follows the reported size when our estimate says that the history is tiny", async () => {
+test("the cut follows the reported size when our estimate says that the history is tiny", async () => {
   const history = [...chat(8, 5), user("What next?")];
   const { messages, tokensAfter } = await run(history, { promptTokens: 30_000, fixedTokens: 1500 });
   expect(summariesOf(messages)).toHaveLength(1);
@@ -205,7 +205,7 @@ test("C6: the cut follows the reported size when our estimate says that the hist
   expect(tokensAfter).toBeLessThan(16_000);
 });
 
-test("C6: freeing nothing is not success, and what the attempt cost is still reported", async () => {
+test("freeing nothing is not success, and what the attempt cost is still reported", async () => {
   expect(await run([user(words(20_000))], { force: true })).toMatchObject({ compressed: false, messages: [] });
   const short = await run([user("hi"), assistant("hello"), user("bye")], { force: true });
   expect(short).toMatchObject({ compressed: false, messages: [], usage: { inputTokens: 70 } });
@@ -260,7 +260,7 @@ test("the summary request fits a small auxiliary model, and is halved once if th
   expect({ notice, inputTokens: usage?.inputTokens }).toEqual({ notice: "", inputTokens: 75 });
 });
 
-test("H6: no cut lands inside an emoji", async () => {
+test("no cut lands inside an emoji", async () => {
   for (const lead of ["", "x", "xx"]) {
     const fire = lead + "🔥".repeat(9000);
     const history = [user("Go"), ...round(["patch", { fire }, fire]), user(fire), assistant(fire), ...chat(2, 9)];

@@ -105,7 +105,7 @@ test("the limit counts code points and delimiters", async () => {
   expect((await add("字".repeat(7), "user")).usage).toBe("100%, 20/20 chars");
 });
 
-test("M4: a write over the limit, or one that matches nothing, shows usage and entries and cuts nothing", async () => {
+test("a write over the limit, or one that matches nothing, shows usage and entries and cuts nothing", async () => {
   const full = "x".repeat(2150);
   await add(full);
   const page = { usage: "97%, 2150/2200 chars", entries: [full] };
@@ -145,7 +145,7 @@ describe("long-term memory", () => {
   const search = async (content: string) =>
     (await memory({ action: "search", content })).results.map((result: { content: string }) => result.content);
 
-  test("M1: Chinese is found by a word, a phrase or one character", async () => {
+  test("Chinese is found by a word, a phrase or one character", async () => {
     const [memory, evening] = ["我们昨晚讨论了记忆断裂问题", "今天晚上吃面"];
     await store([memory, evening]);
     for (const query of ["昨晚", "记忆断裂"]) expect(await search(query)).toEqual([memory]);
@@ -154,7 +154,7 @@ describe("long-term memory", () => {
     expect((await recall("上次说的记忆断裂是怎么回事？")).text).toContain(memory);
   });
 
-  test("M2: mixed scripts are found, and punctuation is plain text", async () => {
+  test("mixed scripts are found, and punctuation is plain text", async () => {
     await store(["修改nginx服务端", "chat-send", "1000 rows"]);
     expect(await search("nginx")).toEqual(["修改nginx服务端"]);
     expect(await search("chat-send")).toEqual(["chat-send"]);
@@ -232,7 +232,7 @@ describe("editing", () => {
   const edit = (base: { id: string }[], contents: string[]) =>
     api().editEntries({ target: "memory", baseIds: base.map(({ id }) => id), contents }, { caller });
 
-  test("M3: an edit keeps what was added meanwhile, and does not bring back what was removed", async () => {
+  test("an edit keeps what was added meanwhile, and does not bring back what was removed", async () => {
     await store(["one", "two", "three", "four"], { target: "memory" });
     const base = await listed();
     await add("five");

@@ -32,7 +32,7 @@ test("each listener hears its own topic, in order, until it unsubscribes", async
   expect([stays.heard, leaves.heard, other.heard]).toEqual([["一", "a\0b", "last"], ["一", "a\0b"], []]);
 });
 
-test("K5: the bus survives a message of 2 MB", async () => {
+test("the bus survives a message of 2 MB", async () => {
   await using bus = await startBus();
   const topic = newTopic();
   const { heard } = bus.listen(topic);

@@ -71,7 +71,7 @@ test("once runs racing work one time, and again only if it failed", async () => 
   expect(await app.mine.once(rival, "k", async () => "again")).toBe("");
 });
 
-test("K1: five megabytes of every byte come back the same", async () => {
+test("five megabytes of every byte come back the same", async () => {
   const body = Buffer.alloc(5 << 20, Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)));
   await add(app.mine.as(acme), "big", { body });
   expect((await find(app.mine.as(acme), "big")).body.equals(body)).toBe(true);
@@ -96,7 +96,7 @@ test("commits are flushed to disk", async () => {
   expect(rows).toEqual([{ a: "on", b: "on" }]);
 });
 
-test("K3: of three that start at once one migrates; a bad migration changes nothing; newer data is refused", async () => {
+test("of three that start at once one migrates; a bad migration changes nothing; newer data is refused", async () => {
   using folder = scratchFolder();
   const start = (migrations) => open({ mine: migrations }, folder.path);
   await using old = await start([first]);

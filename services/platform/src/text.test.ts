@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { head, oneLine, tail } from "./text.ts";
 
-test("H6: no cut lands inside a character", () => {
+test("no cut lands inside a character", () => {
   const text = fc.string({ unit: fc.constantFrom("a", " ", "中", "🔥") });
   const property = fc.property(text, fc.integer({ min: 1, max: 20 }), (whole, max) => {
     for (const cut of [head, tail, oneLine].map((shorten) => shorten(whole, max))) {

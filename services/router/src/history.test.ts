@@ -53,7 +53,7 @@ describe.each(presets.map(({ name }) => name))("%s", (provider) => {
     expect(Object.keys(parameters.properties).sort()).toEqual(["const", "list", "map", "other"]);
   });
 
-  test("H2: a stray result is left out and a displaced one is moved, in the outgoing copy only", async () => {
+  test("a stray result is left out and a displaced one is moved, in the outgoing copy only", async () => {
     const history = [user("Go"), toolMessage("gone", "stray"), assistant({ id: "c1" }), assistant("Wait.")];
     history.push(toolMessage("c1", "found"));
     const stored = structuredClone(history);
@@ -64,7 +64,7 @@ describe.each(presets.map(({ name }) => name))("%s", (provider) => {
     expect(history.slice(0, stored.length)).toEqual(stored);
   });
 
-  test("H3: nothing empty goes out", async () => {
+  test("nothing empty goes out", async () => {
     const history = [
       user("Go"),
       assistant("", { id: "c1" }),
@@ -78,7 +78,7 @@ describe.each(presets.map(({ name }) => name))("%s", (provider) => {
     expect(outline(chat.model.requests[0])).toEqual(["user:Go", "assistant:", "tool:(no output)", "user:One more."]);
   });
 
-  test("H6: half a character is neither stored nor sent", async () => {
+  test("half a character is neither stored nor sent", async () => {
     const toolCalls = [{ name: "read_file", arguments: '{"path":"\\ud83d","kept":"\\\\ud83d \\ud83d\\udd25"}' }];
     await using chat = await startWire({ provider, script: [{ text: "a\ud83d", toolCalls }] });
     const { reply, calls } = await chat.send("cut \ud83d", { contextId: "" });
@@ -120,7 +120,7 @@ test("neighbouring user messages become one string", async () => {
   });
 });
 
-test("H4: signed thinking without text goes back in order after a restart", async () => {
+test("signed thinking without text goes back in order after a restart", async () => {
   const script = [{ reasoning: "", redactedReasoning: true, toolCalls: [READ] }];
   await using before = await startChat({ provider: "anthropic", script });
   await before.send("Go");
@@ -130,7 +130,7 @@ test("H4: signed thinking without text goes back in order after a restart", asyn
   expect(after.model.requests[0].body.messages[1].content).toMatchObject(blocks);
 });
 
-test("H4: a refused signature costs one retry, and later requests leave it out", async () => {
+test("a refused signature costs one retry, and later requests leave it out", async () => {
   await using chat = await startChat({ provider: "anthropic", script: () => THINKING_CALL });
   await chat.send("Go");
   const changed = { systemPrompt: "Changed within the context." };
@@ -142,7 +142,7 @@ test("H4: a refused signature costs one retry, and later requests leave it out",
   assertEachExtendsPrevious(chat.model.requests.slice(2));
 });
 
-test("H5: one conversation moves between providers, and reasoning returns only to its maker", async () => {
+test("one conversation moves between providers, and reasoning returns only to its maker", async () => {
   const history = [];
   const stops = [
     { provider: "vllm", modelName: "kimi-k2", id: "functions.read:0" },
@@ -163,7 +163,7 @@ test("H5: one conversation moves between providers, and reasoning returns only t
 });
 
 test.each(["anthropic", "gemini", "openrouter"] as const)(
-  "H8: %s gets no signature from an old context",
+  "%s gets no signature from an old context",
   async (provider) => {
     const thinking = { thinking: { type: "enabled", budget_tokens: 2000 } };
     const settings = { providers: { anthropic: { extra_body: thinking } }, model: { provider } };

@@ -40,7 +40,7 @@ describe.each([
     expect(tally.committed).toBe(false);
   });
 
-  test("P7: a caller that hangs up drops the request and is charged an estimate", async () => {
+  test("a caller that hangs up drops the request and is charged an estimate", async () => {
     await using wire = await startWire({ ...options, script: [{ fault: "silence", text: ["twelve bytes"] }] });
     const tally = createTally();
     for await (const { text } of ask(wire, tally)) if (text.includes("twelve")) break;

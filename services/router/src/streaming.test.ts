@@ -10,7 +10,7 @@ const summary = ({ calls }) => calls.map(({ name, argumentsJson }) => `${name} $
 const BOTH = ['read_file {"path":"a.txt"}', 'terminal {"command":"ls"}'];
 
 describe("chat completions", () => {
-  test.each(["index-zero", "no-index"] as const)("W1: two calls stay apart with %s deltas", async (toolCallDeltas) => {
+  test.each(["index-zero", "no-index"] as const)("two calls stay apart with %s deltas", async (toolCallDeltas) => {
     const toolCalls = [
       { ...READ, id: "a" },
       { ...RUN, id: "b" },
@@ -22,14 +22,14 @@ describe("chat completions", () => {
     await chat.expectOneMoreAnswer();
   });
 
-  test.each(["blank-repeats", "null-repeats", "late-name"] as const)("W2: %s give one call", async (toolCallDeltas) => {
+  test.each(["blank-repeats", "null-repeats", "late-name"] as const)("%s give one call", async (toolCallDeltas) => {
     await using chat = await startChat({ script: [{ toolCalls: [{ ...RUN, id: "a" }], toolCallDeltas }] });
     const { calls } = await chat.send("Go");
     expect(calls).toMatchObject([{ providerId: "a", name: "terminal", argumentsJson: '{"command":"ls"}', defect: "" }]);
     await chat.expectOneMoreAnswer();
   });
 
-  test("W2: a call with no id goes back under ours, every time", async () => {
+  test("a call with no id goes back under ours, every time", async () => {
     await using chat = await startChat({ script: [{ toolCalls: [{ ...RUN, id: null }] }, "Done"] });
     const { calls } = await chat.send("Go");
     await chat.send();
@@ -38,7 +38,7 @@ describe("chat completions", () => {
     expect(ids).toEqual([calls[0].id, calls[0].id]);
   });
 
-  test("W2: an id and name repeated on every delta, even after the last, give one call", async () => {
+  test("an id and name repeated on every delta, even after the last, give one call", async () => {
     const delta = (text) =>
       chunk({ tool_calls: [{ index: 0, id: "a", function: { name: "terminal", arguments: text } }] });
     const chunks = [delta('{"command"'), delta(':"ls"}'), delta(""), chunk({}, "tool_calls")];
@@ -47,21 +47,21 @@ describe("chat completions", () => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W3: one id at one index, twice, is two calls", async () => {
+  test("one id at one index, twice, is two calls", async () => {
     const toolCalls = ["a", "b"].map((path) => ({ name: "read_file", id: "same", arguments: { path } }));
     await using chat = await startChat({ script: [{ toolCalls, toolCallDeltas: "index-zero" }] });
     expect(summary(await chat.send("Go"))).toEqual(['read_file {"path":"a"}', 'read_file {"path":"b"}']);
     await chat.expectOneMoreAnswer();
   });
 
-  test("W5: a character split between two deltas arrives whole", async () => {
+  test("a character split between two deltas arrives whole", async () => {
     await using chat = await startChat({ script: [{ text: ["Hot \ud83d", "\udd25!"] }] });
     expect((await chat.send("Go")).text).toBe("Hot 🔥!");
     await chat.expectOneMoreAnswer();
   });
 
   test.each(["reasoning_content", "reasoning", "reasoning_details"] as const)(
-    "W10: nothing but %s up to the limit is an output limit",
+    "nothing but %s up to the limit is an output limit",
     async (reasoningField) => {
       await using chat = await startChat({
         script: [{ reasoning: "Let me see", reasoningField, finishReason: "length" }],
@@ -72,7 +72,7 @@ describe("chat completions", () => {
     },
   );
 
-  test("W10: reasoning counts as progress", async () => {
+  test("reasoning counts as progress", async () => {
     const chunks = [...Array(30).fill(chunk({ reasoning_content: "." })), chunk({ content: "Yes" }, "stop")];
     const settings = { router: { idle_timeout_seconds: 1.2 } };
     await using chat = await startChat({ settings, script: [{ fault: "raw", chunks, chunkDelayMs: 50 }] });
@@ -92,7 +92,7 @@ describe("chat completions", () => {
     ["calls that never come", { toolCalls: [], finishReason: "tool_calls" }],
     ["an empty reply", { text: " \n" }],
     ["raw markup", { text: [...'<｜DSML｜tool_calls><｜DSML｜invoke name="terminal">'] }],
-  ])("W11: after %s there are two retries, then a plain error", async (_name, bad) => {
+  ])("after %s there are two retries, then a plain error", async (_name, bad) => {
     await using chat = await startChat({ script: [{ toolCalls: [READ] }, bad, bad, bad, bad, "Fine"] });
     await chat.send("Go");
     const outcome = await chat.send();
@@ -112,7 +112,7 @@ describe("chat completions", () => {
 });
 
 describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
-  test("W3: a reused id keeps each result with its own call, the same on every replay", async () => {
+  test("a reused id keeps each result with its own call, the same on every replay", async () => {
     const call = (command) => ({ name: "terminal", id: "terminal:0", arguments: { command } });
     await using chat = await startChat({
       provider,
@@ -138,7 +138,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     ["nested too deep", { arguments: `{"a":${"[".repeat(99)}${"]".repeat(99)}}` }, undefined, /nested/],
     ["nameless", { name: "" }, undefined, /no tool name/],
     ["without arguments", { arguments: "" }, undefined, /^$/],
-  ])("W4: a call that is %s is valid history", async (_name, call, finishReason, defect) => {
+  ])("a call that is %s is valid history", async (_name, call, finishReason, defect) => {
     await using chat = await startChat({
       provider,
       script: [{ toolCalls: [READ, { ...RUN, ...call }], finishReason }],
@@ -152,14 +152,14 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W5: text survives one byte at a time", async () => {
+  test("text survives one byte at a time", async () => {
     await using chat = await startChat({ provider, script: [{ text: "你好🌍", byteAtATime: true }] });
     const { text, reply } = await chat.send("Go");
     expect([text, textOf(reply.message)]).toEqual(["你好🌍", "你好🌍"]);
     await chat.expectOneMoreAnswer();
   });
 
-  test("W6: usage is read after the finish, and is a marked estimate when missing or zero", async () => {
+  test("usage is read after the finish, and is a marked estimate when missing or zero", async () => {
     const usage = { inputTokens: 2459, cachedTokens: 2455, outputTokens: 7 };
     const script = [usage, "none" as const, "zero" as const].map((figures) => ({ text: "Hi", usage: figures }));
     await using chat = await startChat({ provider, script });
@@ -171,7 +171,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W7: keep-alives are not progress", async () => {
+  test("keep-alives are not progress", async () => {
     const settings = { router: { idle_timeout_seconds: 0.1 } };
     await using chat = await startChat({ provider, settings, script: () => ({ fault: "keep-alives" }) });
     expect(await chat.send("Go")).toMatchObject({ retries: [{}], failure: { kind: FailureKind.TIMEOUT } });
@@ -180,7 +180,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await patient.expectOneMoreAnswer();
   });
 
-  test("W7: 150 s of silence is within the default idle limit", async () => {
+  test("150 s of silence is within the default idle limit", async () => {
     const late = { resolve: (_text: string) => {} };
     await using chat = await startChat({ provider, script: () => new Promise((resolve) => (late.resolve = resolve)) });
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
@@ -193,7 +193,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W8: an error inside a 200 is retried before output, and ends the call after it", async () => {
+  test("an error inside a 200 is retried before output, and ends the call after it", async () => {
     const overloaded = { fault: "error-in-200", error: "overloaded" } as const;
     await using chat = await startChat({ provider, script: [overloaded, "Hi", { ...overloaded, text: "Half" }] });
     expect(await chat.send("Go")).toMatchObject({
@@ -208,7 +208,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W9: a stream that just closes is reported as cut, and its calls are not kept", async () => {
+  test("a stream that just closes is reported as cut, and its calls are not kept", async () => {
     await using chat = await startChat({ provider, script: [{ fault: "cut", text: "Half a" }] });
     const failure = { kind: FailureKind.STREAM_CUT, message: expect.stringContaining("allow_missing_finish_reason") };
     expect(await chat.send("Go")).toMatchObject({ text: "Half a", retries: [], failure });
@@ -217,7 +217,7 @@ describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
     await chat.expectOneMoreAnswer();
   });
 
-  test("W9: a switch allows a server that never sends a finish reason", async () => {
+  test("a switch allows a server that never sends a finish reason", async () => {
     const settings = { providers: { [provider]: { allow_missing_finish_reason: true } } };
     await using chat = await startChat({ provider, settings, script: [{ fault: "cut", text: "All of it" }] });
     expect(textOf((await chat.send("Go")).reply.message)).toBe("All of it");

@@ -84,7 +84,7 @@ describe("submit", () => {
     expect(await submit("more", { session: byName("工作") })).toMatchObject({ sessionId: mine.sessionId, seq: 2 });
   });
 
-  test("K1: a NUL, any script and half an emoji are stored", async () => {
+  test("a NUL, any script and half an emoji are stored", async () => {
     const { sessionId } = await submit("\uFEFFa\0b 你好 مرحبا \ud83d");
     expect((await logOf(sessionId))[0].kind.value.kind.value.text).toBe("\uFEFFa\0b 你好 مرحبا \uFFFD");
     expect((await get(sessionId)).title).toBe("a b 你好 مرحبا \uFFFD");
@@ -188,7 +188,7 @@ describe("leases", () => {
   });
 });
 
-test("K5: large events are read in pages and announced by seq alone", async () => {
+test("large events are read in pages and announced by seq alone", async () => {
   const lease = await claimed();
   const updates = [];
   const stop = runtime.bus.subscribe(sessionUpdates(lease.sessionId), (update) => updates.push(update));
@@ -249,7 +249,7 @@ test("a closed chat that only holds a job's answer is listed as idle, and one wi
   expect((await get(lease.sessionId)).state).toBe(SessionState.RUNNING);
 });
 
-test("H6: a title is cut between characters, and a person's title outlasts a model's", async () => {
+test("a title is cut between characters, and a person's title outlasts a model's", async () => {
   const { sessionId } = await submit("🔥".repeat(100));
   expect((await get(sessionId)).title).toBe(`${"🔥".repeat(29)}…`);
   await sessions.updateSession({ sessionId, title: "Mine" }, me);

@@ -40,7 +40,7 @@ test.each([
   ["a stray NUL", `${PLAIN}\0`],
   ["capitalised keys", PLAIN.replace("description", "Description")],
   ["a folded description", PLAIN.replace("Use when ", ">-\n  Use when\n  ")],
-])("S1: a file with %s reads the same", async (_, content) => {
+])("a file with %s reads the same", async (_, content) => {
   put(FILE, content);
   const { skills } = await scanner()();
   expect(skills.get("export")).toMatchObject({ description: "Use when exporting 表格", warnings: [] });
@@ -55,14 +55,14 @@ test.each([
   ["---\ndescription: Exports\n\nSteps.", "Exports", "no closing"],
   ["description: Exports\n---\nSteps.", "Exports", "no opening"],
   ["# Export\n\nExports\ntables.\n\nSteps.", "Exports tables.", "no front matter"],
-])("S1: %j loads with a warning and its folder's name", async (content, description, warning) => {
+])("%j loads with a warning and its folder's name", async (content, description, warning) => {
   put(FILE, content);
   const skill = (await scanner()()).skills.get("export");
   expect(skill?.description).toBe(description);
   expect(skill?.warnings[0]).toContain(warning);
 });
 
-test("S1: one loose value costs no other key", async () => {
+test("one loose value costs no other key", async () => {
   put(
     FILE,
     "---\nname: 007\ndescription: a: b\nplatforms:\n\t- Linux\nmetadata:\n  hermes:\n    category: data\n---\nGo.",
@@ -73,7 +73,7 @@ test("S1: one loose value costs no other key", async () => {
   });
 });
 
-test("S1: a skill that cannot be read is listed with its error and stops no other", async () => {
+test("a skill that cannot be read is listed with its error and stops no other", async () => {
   put(FILE, PLAIN);
   put("home/skills/binary/SKILL.md", Buffer.from([1, 0, 0, 2]));
   put("home/skills/folder/SKILL.md/inner", "");

@@ -219,7 +219,7 @@ describe("one reply's calls", () => {
 });
 
 describe("recovery", () => {
-  test("H1: after a crash a result is kept, reads and keyed calls run again, and an unsafe one is in doubt", async () => {
+  test("after a crash a result is kept, reads and keyed calls run again, and an unsafe one is in doubt", async () => {
     const calls = ["send", "look", "note", "send"].map((name, at) => toolCall(name, { label: `${at}` }));
     const doomed = await bench.startReplica();
     await doomed.execute(calls.slice(0, 1));

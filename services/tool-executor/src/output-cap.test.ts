@@ -36,7 +36,7 @@ test("a long list is stored in lines, and a text that cannot be stored says so",
   expect(json.truncated).toContain("could not be kept");
 });
 
-test("H6: whatever the text, the result is JSON within the budget and no character is cut", async () => {
+test("whatever the text, the result is JSON within the budget and no character is cut", async () => {
   const piece = fc.string({ unit: fc.constantFrom("a", "🔥", "汉", '"', "\\", "\n", "\0"), minLength: 1 });
   const property = fc.asyncProperty(piece, fc.integer({ min: 1, max: 9000 }), async (text, times) => {
     const { content, json, kept = "" } = await cap({ output: text.repeat(times) });

@@ -60,7 +60,7 @@ test("services find each other's pods by headless names, and the gateway has an 
   }
 });
 
-test("K7: a pod's grace period outlasts its shutdown, and only the gateway delays stopping", async () => {
+test("a pod's grace period outlasts its shutdown, and only the gateway delays stopping", async () => {
   expect(SERVICES.filter((name) => chart.pod(name).spec.containers[0].lifecycle)).toEqual(["gateway"]);
   expect(chart.pod("agent-loop").spec.terminationGracePeriodSeconds).toBe(30);
   const patient = await render({ config: { shutdown: { timeout_seconds: 120 } } });

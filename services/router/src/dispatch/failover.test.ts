@@ -47,7 +47,7 @@ test.each([
   ["openai", named("billing")],
   ["zhipu", named("billing")],
   ["anthropic", http(429, { message: "You have reached your monthly spend limit." })],
-])("P3: a billing wall at %s falls back at once, says so once, and is not hit again", async (provider, wall) => {
+])("a billing wall at %s falls back at once, says so once, and is not hit again", async (provider, wall) => {
   const { primary, replica } = await startFleet({ provider });
   primary.setScript(() => wall);
   await using router = await replica();
@@ -58,7 +58,7 @@ test.each([
   expect(await router.send("Other", { contextId: "ctx-2" })).toMatchObject({ notices });
 });
 
-test("P3: a short Retry-After is waited out on the same model, which then has no cooldown", async () => {
+test("a short Retry-After is waited out on the same model, which then has no cooldown", async () => {
   const { primary, backup, replica } = await startFleet();
   primary.setScript([http(429, { retryAfterSeconds: 0.05 }), "Primary"]);
   await using router = await replica();
@@ -69,7 +69,7 @@ test("P3: a short Retry-After is waited out on the same model, which then has no
 test.each([
   [http(529), 2],
   [http(429, { retryAfterSeconds: 600 }), 1],
-])("P4: after %j the fallback answers with no long wait", async (fault, attempts) => {
+])("after %j the fallback answers with no long wait", async (fault, attempts) => {
   const { primary, replica } = await startFleet();
   primary.setScript(() => fault);
   await using router = await replica();
@@ -78,7 +78,7 @@ test.each([
   expect(Math.max(...retries.map(({ delayMs }) => delayMs))).toBeLessThan(100);
 });
 
-test("P4: when everything fails, the error lists each attempt, says when to retry and holds no key", async () => {
+test("when everything fails, the error lists each attempt, says when to retry and holds no key", async () => {
   const { primary, backup, replica, keysUsed } = await startFleet({ keys: 2 });
   primary.setScript(({ key }) =>
     http(429, { retryAfterSeconds: key === KEYS[0] ? 900 : 600, message: `Slow, ${KEYS[0]}` }),
@@ -98,22 +98,19 @@ test("P4: when everything fails, the error lists each attempt, says when to retr
   expect([(await router.send()).text, keysUsed()]).toEqual(["Topped up", "AB"]);
 });
 
-test.each(["Invalid request.", "Unknown field: insufficient_quota"])(
-  "P5: a 400 (%s) rests nothing",
-  async (message) => {
-    const { primary, replica, keysUsed } = await startFleet({
-      keys: 2,
-      hasFallback: false,
-      router: { breaker_failures: 1 },
-    });
-    primary.setScript(({ lastUserText }) => (lastUserText === "Bad" ? http(400, { message }) : "Fine"));
-    await using router = await replica();
-    expect((await router.send("Bad")).failure.status).toBe(400);
-    if (message === "Invalid request.") expect(keysUsed()).toBe("A");
-    expect(await statusOn(router)).toEqual({ breakers: [], cooldowns: [] });
-    expect([(await router.send("Good", { contextId: "ctx-2" })).text, keysUsed().at(-1)]).toEqual(["Fine", "A"]);
-  },
-);
+test.each(["Invalid request.", "Unknown field: insufficient_quota"])("a 400 (%s) rests nothing", async (message) => {
+  const { primary, replica, keysUsed } = await startFleet({
+    keys: 2,
+    hasFallback: false,
+    router: { breaker_failures: 1 },
+  });
+  primary.setScript(({ lastUserText }) => (lastUserText === "Bad" ? http(400, { message }) : "Fine"));
+  await using router = await replica();
+  expect((await router.send("Bad")).failure.status).toBe(400);
+  if (message === "Invalid request.") expect(keysUsed()).toBe("A");
+  expect(await statusOn(router)).toEqual({ breakers: [], cooldowns: [] });
+  expect([(await router.send("Good", { contextId: "ctx-2" })).text, keysUsed().at(-1)]).toEqual(["Fine", "A"]);
+});
 
 test("a reply that was partly shown is not continued by a fallback, but a summary is", async () => {
   const { primary, backup, replica } = await startFleet();

@@ -20,7 +20,7 @@ test.each([
   ["gemini", 2000],
   ["openrouter", 2000],
   ["vllm", 2000],
-])("C7: an overflow at %s is not retried, and teaches the window %i", async (provider, contextWindow) => {
+])("an overflow at %s is not retried, and teaches the window %i", async (provider, contextWindow) => {
   await using chat = await startChat({ provider, contextWindow: 2000 });
   const before = await windowOn(chat);
   expect(await chat.send(LONG)).toMatchObject({
@@ -31,7 +31,7 @@ test.each([
   expect(await windowOn(chat)).toBe(contextWindow || before);
 });
 
-test("C7: other replicas learn the window, and a configured one wins unless it is larger", async () => {
+test("other replicas learn the window, and a configured one wins unless it is larger", async () => {
   await using chat = await startChat({ provider: "anthropic", contextWindow: 2000 });
   const replica = (length) =>
     startRouter({
@@ -48,7 +48,7 @@ test("C7: other replicas learn the window, and a configured one wins unless it i
   expect(await windowOn(smaller)).toBe(1500);
 });
 
-test("C7: too high an output limit is lowered and remembered, and the history is sent unchanged", async () => {
+test("too high an output limit is lowered and remembered, and the history is sent unchanged", async () => {
   const message = "max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for this model";
   const script = ({ maxTokens }) => (maxTokens > 8192 ? ({ fault: "http", status: 400, message } as const) : "Fine");
   await using chat = await startChat({ provider: "anthropic", script });
@@ -84,7 +84,7 @@ test.each([
   [`${VLLM} 17000 tokens (8000 in the messages, 9000 in the completion).`, undefined, undefined],
   ["`max_tokens` must be greater than `thinking.budget_tokens`.", undefined, undefined],
   ["Range of top_k should be [1, 100]", undefined, undefined],
-])("C7: %j lowers a limit of 9000 to %s", (message, tokens, isCap) => {
+])("%j lowers a limit of 9000 to %s", (message, tokens, isCap) => {
   expect(lowerOutput(refusal(message), 9000)).toEqual(tokens && { tokens, isCap });
 });
 

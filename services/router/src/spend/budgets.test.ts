@@ -108,7 +108,7 @@ describe("a budget", () => {
     await expect(withoutRate.spend(CALL)).rejects.toThrow("Set spend.exchange_rates.CNY");
   });
 
-  test("P7: gets back what a call held but did not use", async () => {
+  test("gets back what a call held but did not use", async () => {
     const tenant = newTenant(daily({ tokens: 1000 }));
     const router = await tenant.replica();
     (await router.admit({ maxOutputTokens: 900 })).settle(undefined);

@@ -25,7 +25,7 @@ async function costOf([provider, model, baseUrl = "http://127.0.0.1:9/v1"], usag
 
 const MILLION_IN = { inputTokens: 1e6 };
 
-test("P6: each token is priced once, at its own rate", async () => {
+test("each token is priced once, at its own rate", async () => {
   const sonnet = ["anthropic", "claude-sonnet-4-5"];
   const written = { inputTokens: 12_003, cacheWriteTokens: 12_000 };
   expect(await costOf(sonnet, written)).toBeCloseTo((3 * 3 + 12_000 * 3.75) / 1e6, 12);
@@ -85,7 +85,7 @@ test.each([
   expect(() => settingsFrom(flags)).toThrow(named);
 });
 
-test("P8: sessions and jobs have a money limit by default, and tenants, users and keys have none", () => {
+test("sessions and jobs have a money limit by default, and tenants, users and keys have none", () => {
   const daily = [{ period: "day", unit: "money", amount: 100, currency: "USD" }];
   expect(settingsFrom({}).defaults).toMatchObject({ tenant: [], user: [], key: [], session: daily, job: daily });
   expect(settingsFrom({ budgets: { job: { day: { money: "off" } } } }).defaults.job).toEqual([]);

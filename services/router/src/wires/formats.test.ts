@@ -77,7 +77,7 @@ describe.each(Object.entries(FORMATS))("%s", (format, options) => {
   });
 });
 
-test("H5: one conversation moves through every format, and reasoning returns only to its maker", async () => {
+test("one conversation moves through every format, and reasoning returns only to its maker", async () => {
   const history = [user("Go")];
   const stops = [
     [{ provider: "vllm", modelName: "kimi-k2" }, "functions.read:0"],
@@ -107,7 +107,7 @@ test.each([
   ["over the operator's limit", { target: { maxImageBytes: 3 } }, png()],
   ["of a rare type", FORMATS.messages, { ...png(), mediaType: "image/tiff" }],
   ["for a model that reads only text", { provider: "deepseek" }, png()],
-])("H7: a picture %s becomes a note, and the conversation goes on", async (_name, options, image) => {
+])("a picture %s becomes a note, and the conversation goes on", async (_name, options, image) => {
   await using wire = await startWire({ ...options, history: [picture(image)] });
   await wire.send();
   expect(await wire.send("hello")).toMatchObject({ text: "Fine", retries: [] });
@@ -115,7 +115,7 @@ test.each([
   assertEachExtendsPrevious(wire.model.requests);
 });
 
-test("H7: a picture that the provider refuses costs one retry, and a later one is still sent", async () => {
+test("a picture that the provider refuses costs one retry, and a later one is still sent", async () => {
   await using wire = await startWire({ provider: "anthropic", maxImageBytes: 8, history: [picture(png(30))] });
   expect(await wire.send()).toMatchObject({ text: "Fine", retries: [{}] });
   expect(wire.model.takeViolations()).toMatchObject([{ rule: "R25" }]);

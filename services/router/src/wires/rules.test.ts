@@ -82,7 +82,7 @@ test.each([
     { view: { tools: [{ parameters: { properties: { a: {} } } }] } },
   ],
   ["R19: six marks", claude, marks("", "", "", "", "", ""), markCount(4)],
-  ["P2: four marks of the client's, and none of ours", claude, marks("", "", "", ""), markCount(4)],
+  ["four marks of the client's, and none of ours", claude, marks("", "", "", ""), markCount(4)],
   ["R20: a tiny budget", oldClaude, { reasoning: { budgetTokens: 10 } }, { view: { reasoning: 1024 } }],
   [
     "R20: a budget above the limit",

@@ -104,7 +104,7 @@ test("its tools are deferred, and say how they recover", async () => {
 });
 
 describe("session_search", () => {
-  test("M1: Chinese, Japanese and Korean are found by one character or several", async () => {
+  test("Chinese, Japanese and Korean are found by one character or several", async () => {
     const [memory, evening] = ["我们昨晚讨论了记忆断裂问题", "今天晚上的记忆，断裂了"];
     await turn(memory, [said(evening), said("データベースの移行"), said("기억을 잃었다")]);
     expect(await find("昨晚")).toEqual([memory]);
@@ -115,7 +115,7 @@ describe("session_search", () => {
     expect(await find("기억")).toEqual(["기억을 잃었다"]);
   });
 
-  test("M2: punctuation is plain text", async () => {
+  test("punctuation is plain text", async () => {
     const texts = ["chat-send", "send it to the chat", "1000 files", 'it said "open sesame', "100% done"];
     await turn("修改nginx服务端", texts.map(said));
     expect(await find("nginx")).toEqual(["修改nginx服务端"]);
@@ -169,7 +169,7 @@ describe("session_search", () => {
     }
   });
 
-  test("H6: no excerpt is cut inside an emoji", async () => {
+  test("no excerpt is cut inside an emoji", async () => {
     const texts = ["", "x", " x "].map((pad) => `${"🔥".repeat(1950)}${pad} ember ${pad}${"🔥".repeat(3000)}`);
     const session_id = await turn("start", texts.map(said));
     const excerpts = [...(await find("ember")), ...contents(await search({ session_id, around_message_id: 3 }))];

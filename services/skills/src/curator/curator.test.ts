@@ -83,7 +83,7 @@ test("it never ages a skill that is pinned, a person's, installed, the team's or
   expect((await me.list()).filter(({ state }) => state !== "active")).toMatchObject([{ name: "shared" }]);
 });
 
-test("S4: of four near-copies, the hand-written one and the one that a job names are untouched", async () => {
+test("of four near-copies, the hand-written one and the one that a job names are untouched", async () => {
   const me = person();
   for (const name of ["restore-db", "db-restore", "nightly-restore"]) await me.write(name, STEPS, PURPOSE);
   await me.library.editSkill({ name: "my-restore", content: skillText("my-restore", STEPS, PURPOSE) }, me.call);

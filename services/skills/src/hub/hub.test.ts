@@ -44,7 +44,7 @@ afterAll(async () => {
   scratch[Symbol.dispose]();
 });
 
-test("S5: a skill that decodes and runs a string is held with the finding, its source and its hash, and nothing runs", async () => {
+test("a skill that decodes and runs a string is held with the finding, its source and its hash, and nothing runs", async () => {
   const encoded = Buffer.from(`touch ${at("ran")}`).toString("base64");
   // The operator's own git settings name a filter, and the repository asks for it.
   putFiles(at("user"), { ".gitconfig": `[filter "fetch"]\n\tsmudge = touch ${at("ran")}\n` });

@@ -68,7 +68,7 @@ test("what the agent writes in a conversation is on probation, and undone if it 
   expect((await me.view(name)).content).toContain("Push.");
 });
 
-test("S3: a candidate does not replace what the user wrote while it was being tried", async () => {
+test("a candidate does not replace what the user wrote while it was being tried", async () => {
   await record((await create())[0], GAIN);
   const [own] = await patch();
   await me.edit(name, skillText(name, "Ask first."));

@@ -21,7 +21,7 @@ const patch = (who: Person, name: string, old_string: string, new_string: string
   who.manage("patch", name, { old_string, new_string });
 
 describe("a review", () => {
-  test("S3: it may patch only what it has read as it now is, and its version is a candidate that can be undone", async () => {
+  test("it may patch only what it has read as it now is, and its version is a candidate that can be undone", async () => {
     const me = actAs(runtime);
     await create(me, "deploy", "one");
     const review = reviewOf(me);
@@ -44,7 +44,7 @@ describe("a review", () => {
     ]);
   });
 
-  test("S3: it leaves alone a skill that is pinned, that the user edited, or that is another's", async () => {
+  test("it leaves alone a skill that is pinned, that the user edited, or that is another's", async () => {
     const me = actAs(runtime);
     const colleague = actAs(runtime, newCaller(me.user.tenantId));
     for (const name of ["alpha", "bravo"]) await create(me, name);
@@ -58,7 +58,7 @@ describe("a review", () => {
     }
   });
 
-  test("S6: three solutions of one kind of task make one skill, which is offered for the fourth", async () => {
+  test("three solutions of one kind of task make one skill, which is offered for the fourth", async () => {
     const me = actAs(runtime);
     await create(reviewOf(me), "csv-to-json", "Steps.", "Convert a CSV file to JSON records.");
     const again = (name: string) => create(reviewOf(me), name, "Steps.", "Converts CSV files into JSON.");

@@ -125,7 +125,7 @@ test.each([
   expect(memoryObjection({ content }, [turn(said, [ran("curl", 0, content)])]) === undefined).toBe(supported);
 });
 
-test("S2: a lesson needs something that worked, and may not write a tool off", () => {
+test("a lesson needs something that worked, and may not write a tool off", () => {
   const objection = (instructions, uses) =>
     skillObjection({ kind: "skill", description: "", instructions }, [turn("Open it", uses)]);
   const recovered = [ran("browser", 127), ran("curl")];

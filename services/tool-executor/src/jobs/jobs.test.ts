@@ -53,7 +53,7 @@ describe.concurrent("terminal", () => {
     expect(result.json).toEqual({ exit_code: 3, output: "out\nerr\nred" });
   });
 
-  test("T1: a command returns while its child holds the output, and the child ends with the session", async () => {
+  test("a command returns while its child holds the output, and the child ends with the session", async () => {
     const { terminal, forget } = session("t1");
     expect((await terminal("sleep 300 & echo $! > t1; echo done")).json).toEqual({ exit_code: 0, output: "done\n" });
     expect(isAlive(bench.read("t1").trim())).toBe(true);
@@ -61,14 +61,14 @@ describe.concurrent("terminal", () => {
     await allGone("t1");
   });
 
-  test("T2: a timeout leaves no process, even one that ignores TERM or has a group of its own", async () => {
+  test("a timeout leaves no process, even one that ignores TERM or has a group of its own", async () => {
     const command = "trap '' TERM; sleep 300 & a=$!; set -m; sleep 300 & echo $$ $a $! > t2; echo begun; sleep 300";
     const result = await session("t2").terminal(command, { timeout: 2 });
     expect(result.json).toMatchObject({ timed_out: true, exit_code: -1, output: "begun\n" });
     await allGone("t2");
   });
 
-  test("T3: of 500 MB of output, the two ends are kept with a note of what was cut", async () => {
+  test("of 500 MB of output, the two ends are kept with a note of what was cut", async () => {
     const before = process.resourceUsage().maxRSS;
     const result = await session("t3").terminal("echo first; yes 🔥🔥🔥🔥🔥🔥 | head -n 20000000; echo last");
     expect(process.resourceUsage().maxRSS - before).toBeLessThan(250_000);
@@ -81,7 +81,7 @@ describe.concurrent("terminal", () => {
     expect((await executor.run("read_file", { path, limit: 1 })).json.content).toContain("first");
   });
 
-  test("K1: a NUL in the output is stored and comes back", async () => {
+  test("a NUL in the output is stored and comes back", async () => {
     const calls = [toolCall("terminal", { command: "printf 'a\\0b'" })];
     const [first] = await executor.execute(calls, { sessionId: "k1" });
     expect(first?.json.output).toBe("a\0b");
@@ -200,7 +200,7 @@ describe.concurrent("a job outlives the service", () => {
     return async () => (await executor.execute(calls, { sessionId: name }))[0];
   }
 
-  test("H1: another replica reattaches to it, and it runs once", async () => {
+  test("another replica reattaches to it, and it runs once", async () => {
     const recover = await orphan("once", { command: `echo line >> once; ${waitFor("go-once")}; echo end` });
     const recovered = recover();
     writeFileSync(join(bench.workspace, "go-once"), "");

@@ -22,7 +22,7 @@ test.each([
   "./echo a",
   'echo "a',
   "$X a",
-])("A1: with only echo and env allowed, %s asks", (command) => {
+])("with only echo and env allowed, %s asks", (command) => {
   expect(verdictsOn([command, "env echo a 2>/dev/null"], { operator: only("echo", "env") })).toEqual(["ask", "allow"]);
 });
 

@@ -105,7 +105,7 @@ test("context files and memory are redacted, and the model is told only names", 
   expect(remembered).toEqual(["It is [secret:TOKEN]"]);
 });
 
-test("A5, T6: a provider's key is masked, and its mask never reaches the disk", async () => {
+test("a provider's key is masked, and its mask never reaches the disk", async () => {
   const text = `key=${PROVIDER_KEY}\nport=1\n`;
   write("app.ini", text);
   expect((await terminal("env > env; cat app.ini")).output).toBe("key=[secret:OPENAI_API_KEY]\nport=1\n");

@@ -8,7 +8,7 @@ function frame(stream: number, text: string): Buffer {
   return Buffer.concat([header, Buffer.from(text)]);
 }
 
-test("T7: no header reaches the text, wherever reads cut the frames", async () => {
+test("no header reaches the text, wherever reads cut the frames", async () => {
   const wire = Buffer.concat([frame(1, "out 名\n"), frame(2, "err\n"), frame(1, ""), frame(1, "x".repeat(300))]);
   for (let size = 1; size <= 24; size++) {
     const reads = Array.from({ length: Math.ceil(wire.length / size) }, (_, n) =>

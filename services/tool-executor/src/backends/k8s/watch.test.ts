@@ -17,7 +17,7 @@ const FAULTS: Record<string, (response: ServerResponse) => void> = {
   "gets 410 as an event": (response) => response.write(event("ERROR", GONE)),
 };
 
-test.each(Object.keys(FAULTS))("K6: a watch that %s lists again, and sees the change in the gap", async (fault) => {
+test.each(Object.keys(FAULTS))("a watch that %s lists again, and sees the change in the gap", async (fault) => {
   const requests: string[] = [];
   let version = 1;
   using cluster = await startFakeCluster((request, response) => {

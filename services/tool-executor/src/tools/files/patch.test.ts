@@ -12,7 +12,7 @@ test("replaces text and shows a short diff", async () => {
   expect(ws.touched).toEqual([ws.path("src")]);
 });
 
-test("T5: text that only resembles two table rows is refused, with both shown", async () => {
+test("text that only resembles two table rows is refused, with both shown", async () => {
   const table = "# Prices\n\n| plan-a | 10 | monthly |\n| plan-b | 12 | monthly |\n\nThat is all.\n";
   const ws = testWorkspace({ "a.md": table });
   const result = await ws.call("patch", { path: "a.md", old_string: "| plan-c | 10 | monthly |", new_string: "x" });

@@ -14,7 +14,7 @@ test.each([
   ["a space trails too", "if (a) { \n      b();\n    }\n", "if (z) {\n      b();\n      c();\n    }\n"],
   ["a space trails and the new text has it", "if (a) { \n      b();", "    if (z) {\n      b();\n      c();"],
   ["every line lacks it", "if (a) {\n  b();\n}", "if (z) {\n  b();\n  c();\n}"],
-])("T4: LF text without the indent patches a CRLF file cleanly when %s", (_, oldText, newText) => {
+])("LF text without the indent patches a CRLF file cleanly when %s", (_, oldText, newText) => {
   expect(replace(BLOCK, oldText, newText)).toBe("top \n    if (z) {\r\n      b();\r\n      c();\r\n    }\r\nend");
 });
 
