@@ -127,13 +127,20 @@ test("multiplexed calls keep their own callers, cancels and deadlines, and fail 
   const codeOf = (model, more) => collect(client.generate({ model }, { ...call, ...more })).catch(({ code }) => code);
   const [kept, cancelled] = [codeOf("kept"), codeOf("cancelled", { signal: abort.signal })];
   const late = codeOf("late", { timeoutMs: 1 });
+  const regret = new AbortController();
+  const withdrawn = codeOf("withdrawn", { signal: regret.signal });
+  regret.abort();
   // More than one stream takes.
   const users = Array.from({ length: 100 }, (_, index) => `user ${index}`);
   const replies = users.map((userId) => client.describeModels({}, { caller: { tenantId: "acme", userId } }));
   expect((await Promise.all(replies)).map(({ main }) => main.name)).toEqual(users);
   abort.abort();
-  expect([await cancelled, await late]).toEqual([Code.CANCELLED, Code.DEADLINE_EXCEEDED]);
-  await vi.waitUntil(() => signals.get("cancelled").aborted && signals.get("late").aborted, { timeout: 30_000 });
+  expect([await cancelled, await withdrawn]).toEqual([Code.CANCELLED, Code.CANCELLED]);
+  expect(await late).toBe(Code.DEADLINE_EXCEEDED);
+  // The late one is stopped, or was given up before it could start.
+  const haveStopped = () => signals.get("cancelled").aborted && signals.get("late")?.aborted !== false;
+  await vi.waitUntil(haveStopped, { timeout: 30_000 });
+  expect(signals.has("withdrawn")).toBe(false);
   expect(signals.get("kept").aborted).toBe(false);
   await server.stop();
   expect(await kept).toBe(Code.UNAVAILABLE);

@@ -1,6 +1,6 @@
 import type { DescMessage, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Caller } from "./caller.ts";
-import { Code, RpcError } from "./errors.ts";
+import { invalid, type RpcError } from "./errors.ts";
 import type { Traceparent } from "./tracing.ts";
 
 /** What accompanies a request. A handler passes it on to the calls that it makes. */
@@ -79,7 +79,6 @@ export const MAX_INTERNAL_MESSAGE_BYTES = 128 * 1024 * 1024;
 export const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 
 export const tooManyValues = (what: string, limit: number): RpcError =>
-  new RpcError(
-    Code.INVALID_ARGUMENT,
+  invalid(
     `${what} holds more than ${limit} values. Send fewer, or ask the operator to raise gateway.max_request_values.`,
   );

@@ -18,15 +18,19 @@ export class Exchange {
   readonly #stream: ClientDuplexStream<Buffer, Buffer>;
   readonly #writer: FrameWriter;
   readonly #receivers = new Map<number, Receiver>();
-  readonly #timer = setTimeout(() => this.retire(), OPEN_MS).unref();
+  readonly #timer: NodeJS.Timeout;
+  readonly #maxCalls: number;
   #started = 0;
   #isOpen = true;
   #hasCancelled = false;
 
-  constructor(channel: Channel) {
+  /** Throws if the channel is closed. */
+  constructor(channel: Channel, maxCalls = MAX_CALLS) {
     const { path, requestSerialize, responseDeserialize } = EXCHANGE;
     const stream = channel.start((client) => client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize));
     this.#stream = stream;
+    this.#maxCalls = maxCalls;
+    this.#timer = setTimeout(() => this.retire(), OPEN_MS).unref();
     this.#writer = new FrameWriter((message) => stream.writable && stream.write(message));
     stream.on("data", (message: Buffer) => this.#receive(message));
     stream.on("error", (error: ServiceError) => this.#failAll(error));
@@ -45,7 +49,7 @@ export class Exchange {
     const id = ++this.#started;
     this.#receivers.set(id, receiver);
     this.#writer.write(id, Kind.START, Buffer.from(`${JSON.stringify([path, headers])}\n`), request);
-    if (id === MAX_CALLS) this.retire();
+    if (id === this.#maxCalls) this.retire();
     return () => {
       if (!this.#receivers.has(id)) return;
       this.#hasCancelled = true;

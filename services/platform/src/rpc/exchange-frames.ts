@@ -1,6 +1,7 @@
 // An exchange is one two-way gRPC stream that carries many calls. grpc-js spends far more on starting a call than on a
 // message, and a worker makes four calls in every step. Each message is one or more frames.
 import type { MethodDefinition } from "@grpc/grpc-js";
+import { MAX_INTERNAL_MESSAGE_BYTES } from "../rpc.ts";
 
 const same = (bytes: Buffer): Buffer => bytes;
 
@@ -34,6 +35,8 @@ export interface Frame {
 
 /** The call's id, the kind, and the length of the body. */
 const HEAD_BYTES = 9;
+/** A larger body would end the exchange, and every call on it. */
+export const MAX_BODY_BYTES = MAX_INTERNAL_MESSAGE_BYTES - HEAD_BYTES;
 /** Frames are joined only up to this size, so that no message outgrows the limit because of its neighbours. */
 const MESSAGE_BYTES = 256 * 1024;
 

@@ -1,6 +1,6 @@
 import type { ServerDuplexStream, StatusObject } from "@grpc/grpc-js";
-import { Code, RpcError } from "../errors.ts";
-import { type Frame, FrameWriter, Kind, readFrames } from "./exchange-frames.ts";
+import { Code, invalid, RpcError } from "../errors.ts";
+import { type Frame, FrameWriter, Kind, MAX_BODY_BYTES, readFrames } from "./exchange-frames.ts";
 
 export interface CarriedCall {
   readonly path: string;
@@ -33,6 +33,9 @@ export function serveExchange(
         respond(response) {
           // A handler that ignores its signal is stopped at its next item.
           hangUp.signal.throwIfAborted();
+          if (response.length > MAX_BODY_BYTES) {
+            throw new RpcError(Code.RESOURCE_EXHAUSTED, `The response to ${path} is over ${MAX_BODY_BYTES} bytes.`);
+          }
           writer.write(id, Kind.ITEM, response);
         },
       });
@@ -52,7 +55,7 @@ export function serveExchange(
         else if (frame.kind === Kind.CANCEL) running.get(frame.id)?.abort();
       }
     } catch {
-      stream.emit("error", statusOf(new RpcError(Code.INVALID_ARGUMENT, "That is not a message of an exchange.")));
+      stream.emit("error", statusOf(invalid("That is not a message of an exchange.")));
     }
   }
 

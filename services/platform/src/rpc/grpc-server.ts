@@ -14,7 +14,7 @@ import {
 } from "@grpc/grpc-js";
 import { ReflectionService } from "@grpc/reflection";
 import { HealthImplementation } from "grpc-health-check";
-import { Code, messageOf, RpcError } from "../errors.ts";
+import { Code, invalid, messageOf, RpcError } from "../errors.ts";
 import type { Keys } from "../key-file.ts";
 import { type Call, END_USER_HEADER, MAX_INTERNAL_MESSAGE_BYTES, MAX_REQUEST_BYTES, tooManyValues } from "../rpc.ts";
 import { head } from "../text.ts";
@@ -106,6 +106,8 @@ export function createGrpcServer(registry: Registry, offered: readonly Served[],
     const method = methods.get(carried.path);
     if (!method) throw new RpcError(Code.UNIMPLEMENTED, `The server does not implement ${carried.path}.`);
     const { transport, request, call } = await admit(method, carried);
+    // A call that was given up before it could be sent arrives together with its cancel.
+    carried.signal.throwIfAborted();
     const respond = (response: Message): void => carried.respond(toBinary(method.output, response));
     if (method.methodKind === "unary") return respond(await transport.unary(method, request, call));
     for await (const item of transport.stream(method, request, call)) respond(item);
@@ -148,7 +150,7 @@ function decode({ input }: DescMethod, bytes: Buffer, { maxValues }: Served): Me
   try {
     if (!maxValues || !holdsMoreThan(maxValues, input, bytes)) return fromBinary(input, bytes);
   } catch (error) {
-    throw new RpcError(Code.INVALID_ARGUMENT, `The request is not a ${input.typeName}: ${messageOf(error)}`);
+    throw invalid(`The request is not a ${input.typeName}: ${messageOf(error)}`);
   }
   throw tooManyValues("The request", maxValues);
 }

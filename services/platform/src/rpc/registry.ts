@@ -4,7 +4,7 @@ import type { Log } from "../log.ts";
 import type { Call, ServeOptions } from "../rpc.ts";
 import { traceHandlers } from "../tracing/transport.ts";
 import type { Tracer } from "../tracing.ts";
-import type { Transport } from "./transport.ts";
+import { cancelled, type Transport } from "./transport.ts";
 
 type Handler = (request: Message, call: Call) => Promise<Message> & AsyncIterable<Message>;
 
@@ -77,7 +77,7 @@ export class Registry {
   }
 
   #toRpcError(method: DescMethod, error: unknown, call: Call): RpcError {
-    if (call.signal?.aborted) return new RpcError(Code.CANCELLED, "The call was cancelled.", { cause: error });
+    if (call.signal?.aborted) return cancelled({ cause: error });
     if (error instanceof RpcError) return error;
     const name = `${method.parent.name}.${method.name}`;
     this.#log.error({ err: error, method: name }, "A handler failed");

@@ -1,4 +1,5 @@
 import { create, type DescMethod, type DescService, type Message } from "@bufbuild/protobuf";
+import { Code, RpcError } from "../errors.ts";
 import { retryTransient } from "../retry.ts";
 import type { Call, Client } from "../rpc.ts";
 import { perMethod } from "./per-method.ts";
@@ -10,6 +11,9 @@ export interface Transport {
 }
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
+
+export const cancelled = (options?: ErrorOptions): RpcError =>
+  new RpcError(Code.CANCELLED, "The call was cancelled.", options);
 
 export function createClient<S extends DescService>(service: S, transport: Transport): Client<S> {
   const bind = (method: DescMethod) => (init: Message, call: Call) => {
