@@ -1,7 +1,7 @@
 import type { StoredData } from "@nanohermes/platform/database/snapshot";
-import { shareReads } from "@nanohermes/platform/gather";
 import { secondsSince } from "@nanohermes/platform/metrics";
 import type { StartService } from "@nanohermes/platform/service";
+import { shareReads } from "@nanohermes/platform/share-reads";
 import { ArchiveService } from "@nanohermes/proto/memory/v1/archive_pb";
 import { EntriesService } from "@nanohermes/proto/memory/v1/entries_pb";
 import { MemoryService } from "@nanohermes/proto/memory/v1/memory_pb";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { gather, shareReads } from "./gather.ts";
+import { gather } from "./gather.ts";
 
 test("items that come together share a batch, by key and up to the limit, and each gets its own answer", async () => {
   const batches: string[] = [];
@@ -30,17 +30,4 @@ test.each([
   const later = Promise.all([send("a", 1), send("a", 2)]);
   if (fate === "ends") finish?.([0]);
   expect(await later).toEqual([2, 2]);
-});
-
-test("those who ask the same together share a read, but nobody joins one that has begun", async () => {
-  const share = shareReads<number>();
-  const finishes: ((value: number) => void)[] = [];
-  const ask = (user: string) => share([user], () => new Promise((resolve) => finishes.push(resolve)));
-  const early = [ask("ann"), ask("ann"), ask("bob")];
-  await vi.waitUntil(() => finishes.length === 2, { interval: 1 });
-  const late = ask("ann");
-  for (const [index, finish] of finishes.entries()) finish(index);
-  await vi.waitUntil(() => finishes[2], { interval: 1 });
-  finishes[2]?.(2);
-  expect(await Promise.all([...early, late])).toEqual([0, 0, 1, 2]);
 });

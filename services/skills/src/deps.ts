@@ -1,7 +1,7 @@
 import type { Caller } from "@nanohermes/platform/caller";
 import type { Database } from "@nanohermes/platform/database";
-import type { ShareRead } from "@nanohermes/platform/gather";
 import type { Call } from "@nanohermes/platform/rpc";
+import type { ShareRead } from "@nanohermes/platform/share-reads";
 import type { TraitsOf } from "@nanohermes/proto/session-traits";
 import type { Settings } from "./config.ts";
 import type { Folders, ScanFolders } from "./folders.ts";

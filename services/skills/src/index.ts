@@ -1,7 +1,7 @@
 import type { StoredData } from "@nanohermes/platform/database/snapshot";
-import { shareReads } from "@nanohermes/platform/gather";
 import { lazyHandlers } from "@nanohermes/platform/rpc/lazy-handlers";
 import type { StartService } from "@nanohermes/platform/service";
+import { shareReads } from "@nanohermes/platform/share-reads";
 import { SessionService } from "@nanohermes/proto/session/v1/session_pb";
 import { connectTraits } from "@nanohermes/proto/session-traits";
 import { LibraryService } from "@nanohermes/proto/skills/v1/library_pb";

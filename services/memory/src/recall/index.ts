@@ -1,6 +1,6 @@
-import { shareReads } from "@nanohermes/platform/gather";
 import { pause } from "@nanohermes/platform/retry";
 import type { Call } from "@nanohermes/platform/rpc";
+import { shareReads } from "@nanohermes/platform/share-reads";
 import { head } from "@nanohermes/platform/text";
 import type { Deps } from "../deps.ts";
 import type { Entry } from "../entries.ts";
