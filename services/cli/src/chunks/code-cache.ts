@@ -1,7 +1,8 @@
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
+import { replaceFile } from "./replace-file.ts";
 import { type Packed, readPack, writePack } from "./turn-pack.ts";
 
 /** A script's name must change with its content. */
@@ -31,11 +32,7 @@ export function codeCache(scriptFolder: string, root: string): Scripts {
     process.off("exit", save);
     try {
       mkdirSync(folder, { recursive: true });
-      for (const [path, script] of unsaved) {
-        const draft = `${path}.${process.pid}-${Math.random()}`;
-        writeFileSync(draft, script.createCachedData());
-        renameSync(draft, path);
-      }
+      for (const [path, script] of unsaved) replaceFile(path, script.createCachedData());
     } catch {
       // A read-only install or a full disk costs only speed.
     }

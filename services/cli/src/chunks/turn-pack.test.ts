@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "@nanohermes/platform/testing";
 import { expect, test } from "vitest";
@@ -18,4 +18,12 @@ test("a pack gives back each script's text and code, and one that is missing or 
   expect(readPack(path)).toEqual(pack);
   writeFileSync(path, readFileSync(path).subarray(0, -9));
   expect(readPack(path).size).toBe(0);
+});
+
+test("a pack that cannot be saved leaves no draft", () => {
+  using scratch = scratchFolder();
+  const path = join(scratch.path, "turn.pack");
+  mkdirSync(path);
+  expect(() => writePack(path, new Map())).toThrow();
+  expect(readdirSync(scratch.path)).toEqual(["turn.pack"]);
 });

@@ -1,7 +1,8 @@
 // The source and the compiled code of all that a turn loads, in one file, because opening 600 is a tenth of `-z`.
 // Its layout: the compiled code, the sources, an index in JSON, and the index's length.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { replaceFile } from "./replace-file.ts";
 
 export interface Packed {
   readonly source: string;
@@ -58,7 +59,5 @@ export function writePack(path: string, pack: ReadonlyMap<string, Packed>): void
   length.writeUInt32LE(json.length);
   const parts = [...entries.map(({ cachedData }) => cachedData), ...entries.map(({ text }) => text), json, length];
   mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, Buffer.concat(parts), { flush: true });
-  renameSync(draft, path);
+  replaceFile(path, Buffer.concat(parts), { flush: true });
 }
