@@ -4,6 +4,7 @@ import { createWebhooks } from "./0002_create_webhooks.ts";
 import { createChannels } from "./0003_create_channels.ts";
 import { createChannelAccess } from "./0004_create_channel_access.ts";
 import { createFiles } from "./0005_create_files.ts";
+import { boundClaims } from "./0006_bound_claims.ts";
 
 export const migrations: readonly Migration[] = [
   createOutbox,
@@ -11,4 +12,5 @@ export const migrations: readonly Migration[] = [
   createChannels,
   createChannelAccess,
   createFiles,
+  boundClaims,
 ];

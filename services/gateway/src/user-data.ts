@@ -15,7 +15,7 @@ export const USER_TABLES: UserTables = {
   wrong_codes: "They only count guesses, for an hour.",
   webhook_receipts: OWN_BOOKKEEPING,
   webhooks: { ...OWN, withheld: ["sealed"] },
-  deliveries: { ...OWN, withheld: ["lease"] },
+  deliveries: { ...OWN, withheld: ["lease", "behind"] },
   channel_inbox: { rows: "session_id = any ($sessions)", exported: false },
   channel_sessions: OWN,
   channel_leases: "It says which gateway holds a bot's connection.",

@@ -19,7 +19,7 @@ interface Outcome {
 
 export const growth: Figure = {
   name: "growth",
-  title: "Ten times the history, sessions, skills, memories, jobs or file size",
+  title: "Ten times the history, sessions, skills, memories, jobs, outbox or file size",
   target: "time and memory grow no faster than the job needs",
   subjects: [],
   async measure(_contestants, quick) {

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { FIRST_USER } from "@nanohermes/platform/caller";
 import { HistoryService } from "@nanohermes/proto/gateway/v1/history_pb";
 import { EntriesService } from "@nanohermes/proto/memory/v1/entries_pb";
 import { LibraryService } from "@nanohermes/proto/skills/v1/library_pb";
@@ -8,7 +9,7 @@ import { ScheduleService } from "@nanohermes/proto/tasks/v1/schedules_pb";
 import { AS_USER } from "../../support/agent.ts";
 import { storeLongSession } from "../../support/long-session.ts";
 import { factAt, TASK, writeSkills } from "../library.ts";
-import { jobRows, queuedSessionRows, scheduleRows, sessionRows } from "./seed.ts";
+import { jobRows, messageRows, queuedSessionRows, scheduleRows, sessionRows } from "./seed.ts";
 import type { World } from "./world.ts";
 
 /** What the job needs: the same work at any size, or a look at everything. */
@@ -165,6 +166,25 @@ const jobs: Dimension = {
   },
 };
 
+const outbox: Dimension = {
+  name: "outbox",
+  size: 1000,
+  unit: "each of messages to webhooks, to 4 chats and to a chat each",
+  async fill({ sql }, size) {
+    await sql(messageRows(size, size / 10) + messageRows(size, 4, "few") + messageRows(size, size, "many"));
+    const tenant = `set local nanohermes.tenant = '${FIRST_USER.tenantId}'`;
+    const next = (channel: string) => sql(`${tenant}; select gateway.next_deliveries('${channel}', '{}', 4, '')`);
+    return {
+      operations: [
+        // With no lease, so that each claim finds as much to take.
+        ["A claim", "flat", () => sql("select from gateway.claim_deliveries(4, 'lease', 0)")],
+        ["A channel's claim, in 4 chats", "flat", () => next("few")],
+        ["A channel's claim, in a chat each", "flat", () => next("many")],
+      ],
+    };
+  },
+};
+
 const fileSize: Dimension = {
   name: "file size",
   size: 20_000,
@@ -206,4 +226,4 @@ const fileSize: Dimension = {
   },
 };
 
-export const DIMENSIONS: readonly Dimension[] = [history, sessions, skills, memories, jobs, fileSize];
+export const DIMENSIONS: readonly Dimension[] = [history, sessions, skills, memories, jobs, outbox, fileSize];

@@ -35,3 +35,11 @@ export const scheduleRows = (count: number): string => `
   insert into tasks.schedules
     select (jsonb_populate_record(s, jsonb_build_object('id', 'sch_' || n, 'user_id', 'user-' || n / 10))).*
     from tasks.schedules s, generate_series(1, ${count}) n;`;
+
+/** Messages that wait in the outbox, dealt out to this many chats of one user. With no channel, those are webhooks. */
+export const messageRows = (count: number, chats: number, channel = ""): string => `
+  insert into gateway.deliveries
+      (tenant_id, user_id, id, key, target, channel, type, source, text, details, session_id, state, due_at)
+    select ${OWNER}, '${channel || "hook"}_' || n, '${channel}' || n, '${channel || "webhook"}:' || n % ${chats},
+      nullif('${channel}', ''), 'message', '', '', '{}', '', 'pending', now() - interval '1 hour' + n * interval '1 ms'
+    from generate_series(1, ${count}) n;`;

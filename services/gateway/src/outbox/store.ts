@@ -28,10 +28,12 @@ export interface DeliveriesTable {
   /** Set if the target is a chat. That channel's holder sends it, and keeps `progress`. */
   channel: string | null;
   progress: string | null;
+  /** It waits for an earlier message to its target. Triggers keep this. */
+  behind: Generated<boolean>;
 }
 
 export type DeliveryRow = Selectable<DeliveriesTable>;
-type Filled = "tenant_id" | "id" | "place" | "lease" | "attempts" | "error" | "progress" | `${string}_at`;
+type Filled = "tenant_id" | "id" | "place" | "lease" | "attempts" | "error" | "progress" | "behind" | `${string}_at`;
 type NewRow = Omit<DeliveryRow, Filled>;
 
 /** Undefined if its user has used the key before. */

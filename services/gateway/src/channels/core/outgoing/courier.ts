@@ -27,11 +27,7 @@ export interface Courier {
 async function claim(line: Line, except: readonly string[], limit: number): Promise<DeliveryRow[]> {
   const { rows } = await sql<DeliveryRow>`
     update deliveries set lease = ${line.holder} where state = 'pending' and ${isHeld(line)} and id = any (array(
-      select id from (
-        select distinct on (user_id, target) id, place, due_at, error from deliveries
-        where state = 'pending' and channel = ${line.name} order by user_id, target, place
-      ) heads
-      where (due_at <= now() or error = ${NOT_HELD}) and id <> all (${except}::text[]) order by place limit ${limit}
+      select next_deliveries(${line.name}, ${except}::text[], ${limit}, ${NOT_HELD})
     )) returning *`.execute(line.db);
   return rows;
 }
