@@ -39,6 +39,10 @@ x-environment: &environment
   HTTPS_PROXY: ${HTTPS_PROXY:-${https_proxy:-}}
   HTTP_PROXY: ${HTTP_PROXY:-${http_proxy:-}}
   NO_PROXY: gateway,otel-collector,host.docker.internal,${NO_PROXY:-${no_proxy:-}}
+  NPM_CONFIG_REGISTRY:
+  PIP_INDEX_URL:
+  UV_DEFAULT_INDEX:
+  GOPROXY:
   NODE_EXTRA_CA_CERTS: ${EXTRA_CA_FILE:+/etc/ssl/extra-ca.pem}
 
 x-database: &database
@@ -96,6 +100,7 @@ services:
       # The providers' variables. Written by `make generate`.
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
+      OPENAI_API_BASE:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
       DASHSCOPE_API_KEY:
@@ -103,6 +108,7 @@ services:
       DEEPSEEK_API_KEY:
       DEEPSEEK_BASE_URL:
       ZHIPU_API_KEY:
+      GLM_API_KEY:
       ZHIPU_BASE_URL:
       OPENROUTER_API_KEY:
       OPENROUTER_BASE_URL:
@@ -110,11 +116,16 @@ services:
       GEMINI_BASE_URL:
       AZURE_OPENAI_API_KEY:
       AZURE_OPENAI_ENDPOINT:
+      AZURE_BASE_URL:
       CLIPROXY_API_KEY:
+      CPA_API_KEY:
       CLIPROXY_BASE_URL:
+      CPA_BASE_URL:
+      CLIPROXYAPI_BASE_URL:
       OLLAMA_API_KEY:
       OLLAMA_BASE_URL:
       KIMI_API_KEY:
+      MOONSHOT_API_KEY:
       KIMI_BASE_URL:
       MINIMAX_API_KEY:
       MINIMAX_BASE_URL:
@@ -214,6 +225,8 @@ services:
     volumes: [*settings, *extra-ca, *sandbox-settings]
     environment:
       <<: [*environment, *database, *bus]
+      GITHUB_TOKEN:
+      GH_TOKEN:
 
   postgres:
     <<: *container

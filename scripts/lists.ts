@@ -62,9 +62,7 @@ const FILES: Readonly<Record<string, (text: string) => string>> = {
   "charts/nanohermes/values.schema.json": (text) =>
     replacing(text, /(?<="backend": \{\s+"enum": )\[[^\]]*\]/, quoted(chartBackends)),
   "infra/compose.yaml"(text) {
-    const ofProviders = PROVIDERS.flatMap((name) =>
-      [keyVariablesOf(name), addressVariablesOf(name)].flatMap((all) => all.slice(0, 1)),
-    );
+    const ofProviders = PROVIDERS.flatMap((name) => [...keyVariablesOf(name), ...addressVariablesOf(name)]);
     const ofBackends = REMOTE_BACKENDS.flatMap(({ variables = [] }) => variables);
     return withVariables(withVariables(text, "providers", ofProviders), "backends", ofBackends);
   },

@@ -5,6 +5,7 @@ import { scratchFolder } from "@nanohermes/platform/testing";
 import { presets } from "@nanohermes/router";
 import { afterAll, expect, test } from "vitest";
 import { parse } from "yaml";
+import { render as renderChart, SWITCHED_ON } from "../support/chart-render.ts";
 import { requireProgram } from "../support/programs.ts";
 import { PROMETHEUS_FILE } from "../support/prometheus.ts";
 import { TARGETS } from "../support/split.ts";
@@ -95,18 +96,33 @@ test("each secret reaches only the containers that need it, and no command line"
   for (const secret of Object.values(secrets)) expect(commands).not.toContain(secret);
 });
 
-test("an outside service's variables reach only its client, and the learning mode every service", () => {
+test("an outside service's variables reach only its clients, and the learning mode every service", () => {
   const readers = {
     AZURE_OPENAI_ENDPOINT: "router",
     CLIPROXY_BASE_URL: "router",
-    GITHUB_TOKEN: "skills",
+    GLM_API_KEY: "router",
+    GITHUB_TOKEN: "skills tasks",
+    GH_TOKEN: "tasks",
     HONCHO_API_KEY: "memory",
     HONCHO_URL: "memory",
   };
   const values = Object.fromEntries(Object.keys(readers).map((name) => [name, `dummy-${name}`]));
   const services = servicesWith({ ...values, NANOHERMES_LEARNING_MODE: "ask" });
-  for (const [name, reader] of Object.entries(readers)) expect(holdersOf(services, values[name])).toEqual([reader]);
+  for (const [name, reader] of Object.entries(readers))
+    expect(holdersOf(services, values[name])).toEqual(reader.split(" "));
   expect(holdersOf(services, '"NANOHERMES_LEARNING_MODE":"ask"')).toEqual(TARGETS.toSorted());
+});
+
+test("each service gets every variable that the chart gives it", async () => {
+  const { model, proxy, extraCa, mirrors, otel } = SWITCHED_ON;
+  const chart = await renderChart({ model, proxy, extraCa, mirrors, otel: { endpoint: otel.endpoint } });
+  const services = servicesWith();
+  for (const name of TARGETS) {
+    const given = Object.keys({ ...chart.env(name), ...chart.secrets(name) });
+    // The image sets the home, and Compose mounts no secrets.
+    const missing = given.filter((variable) => !(variable in services[name].environment));
+    expect(missing, name).toEqual(["NANOHERMES_HOME", "NANOHERMES_SECRETS_DIR"]);
+  }
 });
 
 test("the chat platforms' variables reach only the gateway", () => {
