@@ -34,8 +34,11 @@ export async function runConnection(
   let telling = Promise.resolve();
   let hasCommands = false;
   let upAt = Number.POSITIVE_INFINITY;
-  const endAttempt = (): void => attempt.abort();
-  signal.addEventListener("abort", endAttempt);
+  signal.addEventListener("abort", () => {
+    // At once, because by the time that this has closed, `health` may be the next connection's.
+    health.isUp = false;
+    attempt.abort();
+  });
 
   function tell(news: Health): void {
     health.isUp = news.state === "up";
@@ -95,6 +98,5 @@ export async function runConnection(
     tell({ state: "down", cause, retryInMs });
     await pause(retryInMs, signal);
   }
-  health.isUp = false;
   await Promise.all([work?.stopped(), telling]);
 }

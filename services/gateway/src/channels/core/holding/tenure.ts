@@ -61,7 +61,6 @@ export function contendFor(surroundings: Surroundings, channel: Channel): Conten
     try {
       const running = runConnection(surroundings, channel, lease, health, ending.signal);
       if (!(await closesInTime(running, ending.signal, CLOSING_MS))) {
-        health.isUp = false;
         deps.log.warn({ channel: name }, "A channel did not close in time, so its lease is given up");
       }
     } finally {
