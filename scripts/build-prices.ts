@@ -9,7 +9,7 @@ const withoutProse = (value: unknown): string =>
   JSON.stringify(value, (key, member) => (PROSE.has(key) ? undefined : member));
 
 /** Each provider's models stay JSON text until they are first read. */
-export function withLazyModels(source: string): string {
+function withLazyModels(source: string): string {
   const [first] = parseSync("prices.js", source, { sourceType: "module" }).program.body;
   const table = first?.type === "VariableDeclaration" ? first.declarations[0]?.init : undefined;
   if (table?.type !== "ArrayExpression") throw new Error("genai-prices no longer starts with its table.");

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type ApiMode, wires } from "./wires.ts";
 
 /** Text that an HTTP header can carry. */
-export const HEADER_VALUE = /^[\x20-\x7e]*$/;
+const HEADER_VALUE = /^[\x20-\x7e]*$/;
 
 export const STRATEGIES = ["fill_first", "round_robin", "random", "least_used"] as const;
 

@@ -5,7 +5,7 @@ import { startTestRuntime } from "@nanohermes/platform/testing";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { migrations } from "../../migrations/index.ts";
 import { runJobs } from "./runner.ts";
-import { claimJobs, endJob, insertJob, selectJobs } from "./store.ts";
+import { claimForLanes, endJob, insertJob, selectJobs } from "./store.ts";
 
 let runtime;
 let platform;
@@ -74,7 +74,7 @@ test("a job that is handed back goes on after its last step", async () => {
 
 test("a lease that has run out is taken over, and its holder can write no more", async () => {
   await add("a");
-  const [stalled] = await claimJobs(database.as(SERVICE_CALLER), [kind], 1, 0);
+  const [stalled] = await claimForLanes(database.as(SERVICE_CALLER), [{ kinds: [kind], room: 1 }], 0);
   await using _next = replica(async () => "second");
   await outcomes().toEqual(["second"]);
   await endJob(database.as(FIRST_USER), stalled, "first", false);

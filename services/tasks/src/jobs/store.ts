@@ -35,9 +35,6 @@ export async function insertJob(db: Db, userId: string, { kind, key, input, dueA
     .execute();
 }
 
-export const claimJobs = (db: Db, kinds: readonly string[], room: number, leaseMs: number): Promise<JobRow[]> =>
-  claimForLanes(db, [{ kinds, room }], leaseMs);
-
 /** Claims for several groups of kinds, each with its own limit, in one statement. */
 export async function claimForLanes(
   db: Db,

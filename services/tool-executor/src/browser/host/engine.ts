@@ -35,7 +35,7 @@ export interface Engine {
   open(relayUrl: string | undefined): Promise<Lease>;
 }
 
-export async function loadChromium(): Promise<BrowserType> {
+async function loadChromium(): Promise<BrowserType> {
   try {
     return (await import("playwright-core")).chromium;
   } catch (cause) {
