@@ -5,27 +5,26 @@ import {
   type GenerateResponseSchema,
   Purpose,
 } from "@nanohermes/proto/router/v1/router_pb";
-import type { Job } from "./dispatch/job.ts";
+import type { Tally } from "./dispatch/job.ts";
 import { ModelError } from "./model-error.ts";
 import { replyAttempt } from "./reply-attempt.ts";
+import type { Route } from "./routes.ts";
 
 export type Item = MessageInitShape<typeof GenerateResponseSchema>;
 
-/** The attempts of one request. Each that succeeds ends with a reply. */
-export function attemptsOf(request: GenerateRequest): Job<Item>["attempt"] {
-  return async function* (route, tally) {
-    try {
-      for await (const item of replyAttempt(route, request, tally)) {
-        for (const kind of item.case === "draft" ? item.value.deltas.splice(0) : [item]) {
-          // A reader cannot take back an answer it has shown. Nobody watches a summary.
-          tally.committed ||= kind.case === "text" && kind.value.trim() !== "" && request.purpose !== Purpose.AUXILIARY;
-          yield { kind };
-        }
+/** One that succeeds ends with a reply. */
+export async function* generateAttempt(request: GenerateRequest, route: Route, tally: Tally): AsyncGenerator<Item> {
+  try {
+    for await (const item of replyAttempt(route, request, tally)) {
+      for (const kind of item.case === "draft" ? item.value.deltas.splice(0) : [item]) {
+        // A reader cannot take back an answer it has shown. Nobody watches a summary.
+        tally.committed ||= kind.case === "text" && kind.value.trim() !== "" && request.purpose !== Purpose.AUXILIARY;
+        yield { kind };
       }
-    } catch (error) {
-      // A promise of calls is no answer.
-      if (error instanceof ModelError && error.kind === FailureKind.EMPTY_REPLY) tally.committed = false;
-      throw error;
     }
-  };
+  } catch (error) {
+    // A promise of calls is no answer.
+    if (error instanceof ModelError && error.kind === FailureKind.EMPTY_REPLY) tally.committed = false;
+    throw error;
+  }
 }

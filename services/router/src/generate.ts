@@ -3,7 +3,7 @@ import type { Call } from "@nanohermes/platform/rpc";
 import { type GenerateRequest, Purpose, type Reply, ReplySchema } from "@nanohermes/proto/router/v1/router_pb";
 import { chatDetails } from "./chat-span.ts";
 import type { Dispatch, Job } from "./dispatch/job.ts";
-import { attemptsOf, type Item } from "./generate-attempt.ts";
+import { generateAttempt, type Item } from "./generate-attempt.ts";
 import { estimateInput } from "./reply-attempt.ts";
 
 function modelOf({ model, purpose }: GenerateRequest): string {
@@ -15,13 +15,13 @@ export async function* generate(dispatch: Dispatch, request: GenerateRequest, ca
   const job: Job<Item> = {
     model: modelOf(request),
     operation: "chat",
-    conversation: request.contextId,
+    conversation: () => request.contextId,
     estimate: {
       inputTokens: estimateInput(request),
       maxOutputTokens: request.maxOutputTokens || undefined,
     },
     details: chatDetails(request),
-    attempt: attemptsOf(request),
+    attempt: (route, tally) => generateAttempt(request, route, tally),
   };
   // Held back until its cost is known.
   let reply: Reply | undefined;

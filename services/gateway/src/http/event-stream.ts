@@ -43,9 +43,10 @@ export async function sendEventStream(
     raw.flushHeaders();
   }
   const hold = holdMs === undefined ? undefined : setTimeout(openEmpty, holdMs);
+  // Node drops its list of timers with the last one that holds the process, and the socket holds it anyway.
   const heartbeat = setInterval(() => {
     if (raw.headersSent && !raw.writableNeedDrain) raw.write(keepAlive);
-  }, settings.keep_alive_ms);
+  }, settings.keep_alive_ms).unref();
 
   try {
     for await (const event of events) {

@@ -1,12 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { Socket } from "node:net";
 import { attributed } from "@nanohermes/platform/caller";
-import { Endpoint, type ForwardResponse, ProxyService } from "@nanohermes/proto/router/v1/proxy_pb";
+import { Endpoint, ProxyService } from "@nanohermes/proto/router/v1/proxy_pb";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Deps } from "../deps.ts";
 import { namedEvent, sendEventStream } from "../http/event-stream.ts";
 import { headerOf, traceOf } from "../http/exchange.ts";
-import { errorEventOf, errorOf } from "./failures.ts";
+import { Answer } from "./answer.ts";
+import { errorEventOf } from "./failures.ts";
 
 /** These change what a body means. No other header of the client's reaches a provider. */
 const FORMAT_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta", "x-openai-internal-codex-responses-lite"];
@@ -24,41 +25,21 @@ export function createForwarder(deps: Deps): Forward {
     const call = { caller, signal: hangUpOf(request.raw.socket), trace: traceOf(request) };
     const conversation = headerOf(request, "x-session-id");
     const forwarded = { endpoint, model, body: request.body as Buffer, conversation, headers: formatHeaders(request) };
-    const items = proxy.forward(forwarded, call)[Symbol.asyncIterator]();
-
-    async function next(): Promise<ForwardResponse | undefined> {
-      const { done, value } = await items.next();
-      if (done) return undefined;
-      if (!value.failure) return value;
-      // Read to its end, the call is not counted as cancelled.
-      await items.next();
-      throw errorOf(value.failure, endpoint);
-    }
-
-    let last = "";
-    async function* chunksFrom(first: ForwardResponse): AsyncGenerator<string> {
-      for (let item: ForwardResponse | undefined = first; item; item = await next()) {
-        last = item.chunk;
-        yield last;
-      }
-    }
-
+    const answer = new Answer(proxy.forward(forwarded, call), endpoint);
     try {
-      const first = await next();
-      if (!first?.head) throw new Error("The router's answer has no head.");
-      reply.headers(first.head.headers);
-      if (first.head.streamed) {
-        await sendEventStream(deps, reply, chunksFrom(first), {
+      const head = await answer.begin();
+      reply.headers(head.headers);
+      if (head.streamed) {
+        await sendEventStream(deps, reply, answer, {
           signal: call.signal,
           keepAlive: endpoint === Endpoint.MESSAGES ? PING : undefined,
-          errorEvent: (error) => errorEventOf(error, endpoint, last),
+          errorEvent: (error) => errorEventOf(error, endpoint, answer.lastChunk),
         });
       } else {
-        await next();
-        reply.type("application/json").send(first.chunk);
+        reply.type("application/json").send(await answer.whole());
       }
     } finally {
-      await items.return?.();
+      await answer.close();
     }
   };
 }

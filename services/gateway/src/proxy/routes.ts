@@ -22,15 +22,16 @@ export function addProxyRoutes(app: FastifyInstance, deps: Deps): void {
   for (const [url, endpoint, agent] of ROUTES) {
     app.post(url, { config: { checksAccess: true } }, async (request, reply) => {
       const body = bodyOf(request);
-      requireAccess(request.caller, isAgentModel(body.model) ? "write" : "proxy");
+      const isForAgent = isAgentModel(body.model);
+      requireAccess(request.caller, isForAgent ? "write" : "proxy");
       if (typeof body.model !== "string" || !body.model.trim()) {
         throw badRequest("Set model to the name of a model. GET /v1/models lists them.", "model");
       }
-      if (isAgentModel(body.model) && !agent) {
+      if (isForAgent && !agent) {
         throw badRequest(`Model ${AGENT_MODEL.id} is served only on /v1/chat/completions and /v1/responses.`, "model");
       }
-      if (!isAgentModel(body.model)) rememberParsed(request.body as Buffer, body);
-      const model = isAgentModel(body.model) ? (await agent?.(deps, body, reply))?.proxyTo : body.model;
+      if (!isForAgent) rememberParsed(request.body as Buffer, body);
+      const model = isForAgent ? (await agent?.(deps, body, reply))?.proxyTo : body.model;
       if (model) await forward(endpoint, model, reply);
       return reply;
     });

@@ -22,7 +22,7 @@ export function watchForCutPrompts(log: Log): NoticeCut {
   return ({ conversation, estimate: { inputTokens: sent } }, { provider, model, quirks }, usage) => {
     if (!quirks.cutsLongPrompts || !usage || usage.estimated) return undefined;
     const read = usage.inputTokens;
-    const key = `${provider}/${model} ${conversation}`;
+    const key = `${provider}/${model} ${conversation()}`;
     if (sent <= MIN_WINDOW_TOKENS || read >= sent * MIN_SHARE_READ || warned.has(key)) return undefined;
     warned.set(key, true);
     log.warn({ provider, model, sent, read }, "The model server seems to have cut a prompt");

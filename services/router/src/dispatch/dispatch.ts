@@ -48,13 +48,14 @@ export function createDispatch(parts: DispatchParts): Dispatch {
       committed: false,
       retriedUsage: undefined,
     };
-    const listener = job.conversation && `${call.caller.tenantId} ${call.caller.userId} ${job.conversation}`;
     let last: Setback | undefined;
 
     for (const [index, upstream] of upstreams.entries()) {
       if (last) {
         const reason = describeError(last.error, last.target);
         const { provider, model } = upstream.target;
+        const conversation = job.conversation();
+        const listener = conversation && `${call.caller.tenantId} ${call.caller.userId} ${conversation}`;
         parts.failover.fellBack(last.target.provider, last.error.kind);
         if (!last.wasSkipped) yield { kind: "retry", reason: `${last.target.model} failed.`, delayMs: 0 };
         if (!last.wasSkipped || told.get(listener) !== upstream.id) {

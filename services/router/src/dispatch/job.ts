@@ -10,8 +10,8 @@ export interface Job<Item> {
   /** An alias, "provider/model" or a model's name. Empty means the main model. */
   readonly model: string;
   readonly operation: "chat" | "embeddings" | "count_tokens" | "search";
-  /** Jobs that share it stay on one account, so that its cache stays warm. Empty for a job that stands alone. */
-  readonly conversation: string;
+  /** Jobs that give the same stay on one account, so that its cache stays warm. Empty for a job that stands alone. */
+  conversation(): string;
   /** What to reserve from budgets. */
   readonly estimate: { readonly inputTokens: number; readonly maxOutputTokens: number | undefined };
   readonly details?: SpanDetails<Item>;

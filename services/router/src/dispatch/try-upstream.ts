@@ -35,7 +35,7 @@ export async function* tryUpstream<Item>(
 
   function pickAwake(): Promise<Account | undefined> {
     const awake = upstream.accounts.filter((one) => !failed.has(one) && !health.cooldownOf(upstream, one));
-    return parts.picker.pick(upstream, awake, call.caller, job.conversation);
+    return parts.picker.pick(upstream, awake, call.caller, job.conversation());
   }
 
   // A lone account is always tried: there is nothing to choose, and its own answer is the best that the caller can get.

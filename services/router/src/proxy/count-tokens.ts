@@ -18,7 +18,7 @@ export function countTokens(model: string, request: ClientRequest): Job<Output> 
   return {
     model,
     operation: "count_tokens",
-    conversation: "",
+    conversation: () => "",
     estimate: { inputTokens: 0, maxOutputTokens: 0 },
     async *attempt(route, tally) {
       const { target } = route;

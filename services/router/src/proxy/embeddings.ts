@@ -35,7 +35,7 @@ export function embeddingsJob(model: string, { text, body, inputTokens }: Client
   return {
     model,
     operation: "embeddings",
-    conversation: "",
+    conversation: () => "",
     estimate: { inputTokens, maxOutputTokens: 0 },
     async *attempt(route, tally) {
       const { target } = route;

@@ -30,8 +30,8 @@ export interface Native {
   /** The text of any reply or event that holds a signature matches. */
   readonly signatureHint: RegExp;
   signaturesIn(replyOrEvent: JsonObject): Slot[];
-  /** Finds the event that only we asked for. */
-  unaskedEvent?(body: JsonObject): RegExp | undefined;
+  /** Whole events, less any that only we asked for and the request with this body did not. */
+  withoutUnasked?(events: string, body: JsonObject): string;
 }
 
 export type Slot = readonly [holder: JsonObject, name: string];

@@ -14,7 +14,7 @@ import type { ClientFormat } from "./format.ts";
 import { chat } from "./formats/chat/index.ts";
 import { messages } from "./formats/messages/index.ts";
 import { responses } from "./formats/responses/index.ts";
-import { passThrough, speaks } from "./pass-through.ts";
+import { PassThrough, speaks } from "./pass-through.ts";
 import { translate } from "./translate.ts";
 
 type Item = MessageInitShape<typeof ForwardResponseSchema>;
@@ -24,6 +24,7 @@ const FORMATS = new Map<Endpoint, ClientFormat>([
   [Endpoint.RESPONSES, responses],
   [Endpoint.MESSAGES, messages],
 ]);
+const SPAN_DETAILS = { ofRequest: () => ({ "nanohermes.purpose": "proxy" }) };
 const MAX_HEADER_LENGTH = 400;
 
 export async function* forward(
@@ -51,22 +52,19 @@ function jobOf(forwarded: ForwardRequest, request: ClientRequest, { caller }: Ca
   if (endpoint === Endpoint.COUNT_TOKENS) return countTokens(model, request);
   const format = FORMATS.get(endpoint);
   if (!format) throw new RpcError(Code.INVALID_ARGUMENT, `The router does not serve endpoint ${endpoint}.`);
-  const conversation = `${caller.tenantId}/${caller.userId}/${conversationOf(request, forwarded.conversation)}`;
-  return { model, conversation, ...chatJob(format, request) };
-}
-
-/** Each attempt chooses for itself, since a fallback may speak another format. */
-function chatJob(format: ClientFormat, request: ClientRequest): Omit<Job<Output>, "model" | "conversation"> {
   const body = new Field(request.body);
   body.at("stream").flag();
-  const pass = passThrough(format, request);
+  const pass = new PassThrough(format, request);
   return {
+    model,
+    conversation: () => `${caller.tenantId}/${caller.userId}/${conversationOf(request, forwarded.conversation)}`,
     operation: "chat",
-    details: { ofRequest: () => ({ "nanohermes.purpose": "proxy" }) },
+    details: SPAN_DETAILS,
     estimate: { inputTokens: request.inputTokens, maxOutputTokens: format.check(body) },
+    // Each attempt chooses for itself, since a fallback may speak another format.
     attempt(route, tally) {
       const own = route.asChat && format === chat ? route.asChat : route;
-      return speaks(own.target, format) ? pass(own, tally) : translate(format, request, route, tally);
+      return speaks(own.target, format) ? pass.attempt(own, tally) : translate(format, request, route, tally);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { withMembers } from "@nanohermes/platform/json-text";
-import type { Job } from "../dispatch/job.ts";
+import type { Tally } from "../dispatch/job.ts";
 import { createDraft, usageOf } from "../draft.ts";
 import { asObject, asText, type JsonObject, parseJson } from "../json.ts";
 import { ModelError } from "../model-error.ts";
@@ -20,31 +20,39 @@ export function speaks({ apiMode, toolProtocol }: Target, format: ClientFormat):
 }
 
 /** The attempts of one request on targets that speak its format. Unknown fields pass, both ways. */
-export function passThrough(format: ClientFormat, request: ClientRequest): Job<Output>["attempt"] {
-  const { native } = format;
-  const streamed = request.body.stream === true;
-  const unasked = native.unaskedEvent?.(request.body);
-  let isUnsigned = false;
-  const refusedUsage = new Set<string>();
+export class PassThrough {
+  readonly #format: ClientFormat;
+  readonly #request: ClientRequest;
+  #isUnsigned = false;
+  /** The servers that have refused to be asked for usage. */
+  readonly #refusedUsage: string[] = [];
 
-  return async function* (route, tally) {
+  constructor(format: ClientFormat, request: ClientRequest) {
+    this.#format = format;
+    this.#request = request;
+  }
+
+  async *attempt(route: Route, tally: Tally): AsyncGenerator<Output> {
     const { target } = route;
+    const { native } = this.#format;
+    const request = this.#request;
     const { headers, inputTokens } = request;
+    const streamed = request.body.stream === true;
     const seal = sealOf(target, "raw");
-    const streamUsage = target.streamUsage && !route.lacks.streamUsage && !refusedUsage.has(target.baseUrl);
+    const hasRefusedUsage = this.#refusedUsage.includes(target.baseUrl);
+    const streamUsage = target.streamUsage && !route.lacks.streamUsage && !hasRefusedUsage;
     const changes = native.changesFor(
       request.body,
       streamUsage ? target : { ...target, streamUsage },
       tally.maxOutputTokens,
     );
-    const body = bodyFor(native, request, target, changes, isUnsigned);
+    const body = bodyFor(native, request, target, changes, this.#isUnsigned);
     let misshapen = "";
     try {
-      for await (const item of rawAttempt(route, { endpoint: "chat", body, headers, inputTokens }, tally)) {
-        if (streamed !== (item.kind === "events")) misshapen += item.text;
-        else if (item.kind === "events")
-          yield { chunk: editEvents(item.text, native, seal, unasked), streamed, target };
-        else yield { chunk: sealed(item.text, native, seal), streamed, target };
+      for await (const { kind, text } of rawAttempt(route, { endpoint: "chat", body, headers, inputTokens }, tally)) {
+        if (streamed !== (kind === "events")) misshapen += text;
+        else if (streamed) yield { chunk: editEvents(text, native, seal, request), streamed, target };
+        else yield { chunk: sealed(text, native, seal), streamed, target };
       }
     } catch (error) {
       if (!(error instanceof ModelError) || tally.committed) throw error;
@@ -52,14 +60,14 @@ export function passThrough(format: ClientFormat, request: ClientRequest): Job<O
       const ofUsage =
         changes.stream_options && !request.body.stream_options ? refusalOf(error, "streamUsage") : undefined;
       const refusal = ofUsage ?? refusalOf(error, "signatures");
-      if (ofUsage) refusedUsage.add(target.baseUrl);
-      else if (refusal && bodyFor(native, request, target, changes, true) !== body) isUnsigned = true;
+      if (ofUsage) this.#refusedUsage.push(target.baseUrl);
+      else if (refusal && bodyFor(native, request, target, changes, true) !== body) this.#isUnsigned = true;
       else throw error;
       throw new ModelError(error.kind, error.message, { ...error.facts, mended: refusal?.reason });
     }
-    if (refusedUsage.has(target.baseUrl)) route.lacks.streamUsage = true;
-    if (misshapen) yield { chunk: reshape(misshapen, format, request, route), streamed, target };
-  };
+    if (hasRefusedUsage) route.lacks.streamUsage = true;
+    if (misshapen) yield { chunk: reshape(misshapen, this.#format, request, route), streamed, target };
+  }
 }
 
 /** The client's own text, with the target's name for the model and only the target's signatures. */
@@ -92,18 +100,10 @@ function sealed(json: string, native: Native, seal: Seal): string {
   return slots.length > 0 ? JSON.stringify(value) : json;
 }
 
-function editEvents(text: string, native: Native, seal: Seal, unasked: RegExp | undefined): string {
-  const wanted = unasked ? withoutEvents(text, unasked) : text;
+function editEvents(text: string, native: Native, seal: Seal, { body }: ClientRequest): string {
+  const wanted = native.withoutUnasked?.(text, body) ?? text;
   if (!native.signatureHint.test(wanted)) return wanted;
   return wanted.replace(DATA_LINE, (_line, json: string) => `data: ${sealed(json, native, seal)}`);
-}
-
-/** Removes each line that matches, and so its event: these formats put an event's data on one line. */
-function withoutEvents(text: string, pattern: RegExp): string {
-  const at = text.search(pattern);
-  if (at < 0) return text;
-  const rest = text.slice(at).replace(/^[^\n]*\s*/, "");
-  return text.slice(0, text.lastIndexOf("\n", at) + 1) + withoutEvents(rest, pattern);
 }
 
 /** For a server that streams when it is asked not to, or the reverse. */

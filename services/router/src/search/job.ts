@@ -28,7 +28,7 @@ export function searchJob(directory: Directory, model: string, request: SearchWe
   return {
     model,
     operation: "search",
-    conversation: "",
+    conversation: () => "",
     estimate: ESTIMATE,
     async *attempt(route, tally) {
       const name = dialectOf(directory, route.target);

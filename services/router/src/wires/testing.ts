@@ -7,7 +7,7 @@ import { type FakeModel, type FakeModelOptions, startFakeModel } from "@nanoherm
 import { expect } from "vitest";
 import { settingsSchema } from "../config.ts";
 import type { Tally } from "../dispatch/job.ts";
-import { attemptsOf } from "../generate-attempt.ts";
+import { generateAttempt } from "../generate-attempt.ts";
 import { presetNamed } from "../presets.ts";
 import { createRoutes, type Route } from "../routes.ts";
 import type { Target } from "../targets.ts";
@@ -75,7 +75,7 @@ export async function startWire({ history = [], ...options }: WireOptions = {}):
     const fields = { systemPrompt: "Be brief.", tools: TOOLS, contextId: "ctx-1", messages: history, ...overrides };
     const request = create(GenerateRequestSchema, fields);
     const outcome: Omit<Outcome, "notices"> = { text: "", reasoning: "", retries: [], calls: [] };
-    for await (const { kind } of attemptsOf(request)(route, createTally(request.maxOutputTokens || undefined))) {
+    for await (const { kind } of generateAttempt(request, route, createTally(request.maxOutputTokens || undefined))) {
       if (kind?.case === "text" || kind?.case === "reasoning") outcome[kind.case] += kind.value;
       if (kind?.case === "retry") outcome.retries.push(create(RetrySchema, kind.value));
       if (kind?.case === "reply") outcome.reply = create(ReplySchema, kind.value);

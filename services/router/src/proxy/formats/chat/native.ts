@@ -51,5 +51,22 @@ export const native: Native = {
       return [...reasoningSlots(message), ...asObjects(message.tool_calls).map(callSlot)];
     }),
 
-  unaskedEvent: (body) => (asksForUsage(body) ? undefined : USAGE_CHUNK),
+  withoutUnasked: (events, body) => (asksForUsage(body) ? events : withoutUsageChunks(events)),
 };
+
+/** An event's data is on one line. Only lines with an empty list are matched, which spares nearly all. */
+function withoutUsageChunks(events: string): string {
+  let kept = "";
+  let from = 0;
+  for (let at = events.indexOf("[]"); at >= 0; ) {
+    const start = events.lastIndexOf("\n", at) + 1;
+    let end = events.indexOf("\n", at) + 1 || events.length;
+    if (USAGE_CHUNK.test(events.slice(start, end))) {
+      while (events[end] === "\r" || events[end] === "\n") end++;
+      kept += events.slice(from, start);
+      from = end;
+    }
+    at = events.indexOf("[]", end);
+  }
+  return kept + events.slice(from);
+}
