@@ -88,7 +88,16 @@ const OWN_WORDING: Readonly<Record<ProviderName, Partial<Record<ErrorName, Parti
     "content-filter": { message: "Output blocked by content filtering policy" },
   },
   kimi: {},
-  minimax: {},
+  minimax: {
+    "invalid-request": { type: "bad_request_error", message: "invalid params (2013)" },
+    auth: { type: "authorized_error", message: "login fail (1004)" },
+    billing: { type: "rate_limit_error", message: "usage limit exceeded (2056)" },
+    "rate-limit": { type: "rate_limit_error", message: "rate limit (1002)" },
+    server: { message: "unknown error (1000)" },
+    overloaded: { status: 529, type: "overloaded_error", message: "server cluster under high load (2064)" },
+    "context-overflow": { type: "bad_request_error", message: "invalid params, context window exceeds limit (2013)" },
+    "content-filter": { status: 422, type: "unprocessable_entity_error", message: "input new_sensitive (1026)" },
+  },
   groq: {},
   deepseek: {
     auth: { type: "authentication_error", code: INVALID, message: "Authentication Fails, Your api key is invalid" },
@@ -190,6 +199,8 @@ function errorBody(provider: ProviderName, { status, type, code, message }: Word
       return { error: { code, message } };
     case "gemini":
       return { error: { code: status, message, status: GOOGLE_STATUS[status] ?? "INTERNAL" } };
+    case "minimax":
+      return { type: "error", error: { type, message, http_code: `${status}` } };
     case "openrouter":
       return { error: { code: status, message } };
     case "vllm":

@@ -50,6 +50,11 @@ test.each([
   expect(classifyBody({ error }, 429)).toMatchObject({ kind, facts });
 });
 
+test.each([422, 500])("MiniMax's content filter is known under a %d", (status) => {
+  const error = classifyBody({ type: "error", error: { message: "input new_sensitive (1026)" } }, status);
+  expect(error.kind).toBe(FailureKind.CONTENT_FILTER);
+});
+
 test("a header's wait beats one in the words", () => {
   const error = classifyBody({ message: "Please retry after 9 seconds." }, 429, new Headers({ "retry-after": "2" }));
   expect(error.facts.retryAfterMs).toBe(2000);

@@ -36,6 +36,14 @@ const KIND_BY_WORDS: readonly (readonly [FailureKind, RegExp])[] = [
   ],
 ];
 
+/** MiniMax ends a message with its code, which says more than its status does: a spent plan is a 429, a filter a 500. */
+const KIND_BY_LAST_CODE: readonly (readonly [FailureKind, RegExp])[] = [
+  [FailureKind.BILLING, /\((1008|2053|2056|2067)\)$/],
+  [FailureKind.RATE_LIMIT, /\((1002|1041|2045|2062)\)$/],
+  [FailureKind.CONTENT_FILTER, /\((1026|1027)\)$/],
+  [FailureKind.AUTH, /\((1004|2049|2061)\)$/],
+];
+
 const WAIT = /(?:retry|try again) (?:in|after) (\d{1,6}(?:\.\d+)?) ?(ms|s|seconds?)\b/i;
 
 const KIND_BY_STATUS: Readonly<Record<number, FailureKind>> = {
@@ -59,7 +67,8 @@ export function classifyBody(body: unknown, httpStatus?: number, headers?: Respo
   const { raw, limit_source: limit } = asObject(error.metadata);
   // llama.cpp gives its window in a field of its own.
   const window = typeof error.n_ctx === "number" ? `(n_ctx ${error.n_ctx})` : "";
-  const texts = [outer, error.error, error.message, error.msg, error.detail, raw, window].map(asText);
+  const inSuccess = failureInSuccess(error);
+  const texts = [outer, error.error, error.message, error.msg, error.detail, raw, window, inSuccess].map(asText);
   // FastAPI lists what is wrong. Each entry also quotes the request, whose words must not decide the kind.
   const problems = asObjects(error.detail).map(({ loc, msg }) => `${[loc].flat().join(".")}: ${asText(msg)}`);
   const detail = [...texts, problems.join("; ")].filter(Boolean).join(" ");
@@ -72,6 +81,12 @@ export function classifyBody(body: unknown, httpStatus?: number, headers?: Respo
   const kind = isHeld ? FailureKind.RATE_LIMIT : kindOf(`${labels} [${asText(error.code) || code}] ${detail}`, status);
   const facts = kind === FailureKind.RATE_LIMIT ? limitFacts(error, detail, stated) : { retryAfterMs: stated };
   return new ModelError(kind, detail, { status, ...facts });
+}
+
+/** MiniMax also refuses with a 200, in a field that its replies have too. */
+export function failureInSuccess({ base_resp: outcome }: JsonObject): string | undefined {
+  if (!isObject(outcome) || !outcome.status_code) return undefined;
+  return `${asText(outcome.status_msg)} (${outcome.status_code})`;
 }
 
 /** Whether waiting lifts a rate limit, and for how long. Gemini, and an error inside a stream, have no header for it. */
@@ -110,8 +125,10 @@ function kindOf(words: string, status: number | undefined): FailureKind {
   if (status === 402) return FailureKind.BILLING;
   // A per-minute limit is often worded as a limit on tokens, and a shorter prompt does not lift it.
   const fits = (kind: FailureKind): boolean => status !== 429 || kind !== FailureKind.CONTEXT_OVERFLOW;
-  const worded = KIND_BY_WORDS.find(([kind, pattern]) => fits(kind) && pattern.test(words))?.[0];
-  const isClientError = status ? status < 500 : /invalid_(request|parameter)/.test(words);
+  const worded = [...KIND_BY_LAST_CODE, ...KIND_BY_WORDS].find(
+    ([kind, pattern]) => fits(kind) && pattern.test(words),
+  )?.[0];
+  const isClientError = status ? status < 500 : /invalid_(request|parameter)|invalid params/.test(words);
   return worded ?? KIND_BY_STATUS[status ?? 0] ?? (isClientError ? FailureKind.BAD_REQUEST : FailureKind.SERVER_ERROR);
 }
 

@@ -41,6 +41,26 @@ describe.each(presets.map(({ name }) => name))("%s", (provider) => {
   });
 });
 
+test("MiniMax's refusal inside a 200 is read, whole or as an event", async () => {
+  await using chat = await startChat({ provider: "minimax" });
+  for (const [status_code, status_msg, kind] of [
+    [1004, "login fail", FailureKind.AUTH],
+    [2056, "已达到 Token Plan 用量上限", FailureKind.BILLING],
+    [1027, "output new_sensitive", FailureKind.CONTENT_FILTER],
+    [2013, "invalid params", FailureKind.BAD_REQUEST],
+  ] as const) {
+    const json = JSON.stringify({ choices: null, object: "chat.completion", base_resp: { status_code, status_msg } });
+    for (const body of [json, `data: ${json}\n\ndata: [DONE]\n\n`]) {
+      chat.model.setScript(() => ({ fault: "http", status: 200, body }));
+      const failure = { kind, message: expect.stringContaining(status_msg) };
+      expect(await chat.send("Go")).toMatchObject({ retries: [], failure });
+    }
+  }
+  const choices = [{ message: { content: "Fine" }, finish_reason: "stop" }];
+  chat.model.setScript([{ fault: "http", status: 200, body: { choices, base_resp: { status_code: 0 } } }]);
+  expect(await chat.send("Go")).toMatchObject({ text: "Fine" });
+});
+
 describe.each(["openai", "anthropic"] as const)("%s", (provider) => {
   const prefix = provider.toUpperCase();
 

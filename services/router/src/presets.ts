@@ -147,7 +147,7 @@ export const presets: readonly Preset[] = [
     label: "MiniMax",
     keyVariable: "MINIMAX_API_KEY",
     baseUrl: "https://api.minimax.io/v1",
-    otherHosts: ["api.minimaxi.com"],
+    otherHosts: ["api.minimax.cn", "api.minimaxi.com"],
     isLastResort: true,
     defaultModel: "MiniMax-M3",
     quirks: { takesMaxCompletionTokens: true },

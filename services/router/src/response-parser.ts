@@ -1,7 +1,7 @@
 import { isObject } from "@nanohermes/platform/json-text";
 import { FailureKind } from "@nanohermes/proto/router/v1/router_pb";
 import { createParser } from "eventsource-parser";
-import { classifyBody } from "./classify.ts";
+import { classifyBody, failureInSuccess } from "./classify.ts";
 import type { Draft } from "./draft.ts";
 import { asObject, parseJson } from "./json.ts";
 import { ModelError } from "./model-error.ts";
@@ -78,5 +78,5 @@ const notAReply = (text: string): ModelError =>
 
 function isErrorBody(value: unknown): boolean {
   const body = asObject(Array.isArray(value) ? value[0] : value);
-  return Boolean(body.error) || body.object === "error";
+  return Boolean(body.error || failureInSuccess(body)) || body.object === "error";
 }

@@ -6,7 +6,7 @@ import { scratchFolder } from "@nanohermes/platform/testing";
 import { expect, test } from "vitest";
 import { settingsSchema } from "./config.ts";
 import { buildDirectory } from "./names/directory.ts";
-import { presets } from "./presets.ts";
+import { presetAt, presets } from "./presets.ts";
 import { NOTHING_STORED } from "./state/stored.ts";
 
 const HOST = "http://127.0.0.1:9/v1";
@@ -55,6 +55,10 @@ test.each([
   expect(mainModel(`${variable}=spare`)).toMatchObject({ url, keys: ["spare"] });
   expect(mainModel(`${variable}=spare\nOLLAMA_BASE_URL=${HOST}`)).toMatchObject({ url: HOST });
   expect(mainModel(`${variable}=spare`, { providers: { lab: { base_url: HOST } } })).toMatchObject({ url: HOST });
+});
+
+test("MiniMax is known at its address in China", () => {
+  expect(presetAt("https://api.minimax.cn/v1")?.name).toBe("minimax");
 });
 
 test.each(presets.filter(({ keyVariable }) => keyVariable))("an untrusted .env can set up $name", (preset) => {
