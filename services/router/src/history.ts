@@ -45,9 +45,7 @@ export function repairHistory(messages: readonly Message[], audience: Audience):
     audience,
     pairing: createPairing(messages, audience.callIdPattern),
     signedFrom: refused.signatures ? messages.length : messages.findLastIndex((one) => lastState(one).voidsEarlier),
-    imagesFrom: refused.images
-      ? messages.length
-      : messages.findLastIndex((one) => lastState(one).refusedImages && isOwn(one, audience)),
+    imagesFrom: firstWithImages(messages, audience),
   };
   const turns: Turn[] = [];
   const ensureModelIsNext = (): void => {
@@ -78,6 +76,18 @@ const isAnswer = (turn: Turn): turn is AssistantTurn => turn.role === "assistant
 
 function isOwn({ origin }: Message, { provider, model }: Audience): boolean {
   return origin?.provider === provider && origin.model === model;
+}
+
+function firstWithImages(messages: readonly Message[], audience: Audience): number {
+  if (audience.refused.images) return messages.length;
+  const replyBefore = (end: number) => messages.findLastIndex(({ role }, at) => at < end && role === Role.ASSISTANT);
+  if (audience.refused.seenImages) return replyBefore(messages.length);
+  const noted = messages.findLastIndex((one) => {
+    const { refusedImages, refusedSeenImages } = lastState(one);
+    return (refusedImages || refusedSeenImages) && isOwn(one, audience);
+  });
+  const reply = messages[noted];
+  return !reply || lastState(reply).refusedImages ? noted : replyBefore(noted);
 }
 
 function lastState({ parts }: Message): ProviderState {

@@ -10,6 +10,8 @@ export interface ProviderState {
   readonly voidsEarlier?: boolean;
   /** The model refused the images before this message, so it gets notes in their place. */
   readonly refusedImages?: boolean;
+  /** The same, except for those that came after the reply before this one. */
+  readonly refusedSeenImages?: boolean;
   /** What the model wrote before it acted, in a text protocol for tools. */
   readonly notes?: Readonly<Record<string, string>>;
 }

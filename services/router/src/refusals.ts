@@ -5,7 +5,7 @@ import { ModelError } from "./model-error.ts";
 export type Refused = { readonly [what in Refusal["what"]]?: boolean };
 
 interface Refusal {
-  readonly what: "signatures" | "images" | "reasoning" | "streamUsage" | "streaming";
+  readonly what: "signatures" | "seenImages" | "images" | "reasoning" | "streamUsage" | "streaming";
   readonly words: RegExp;
   readonly reason: string;
 }
@@ -15,6 +15,11 @@ const REFUSALS: readonly Refusal[] = [
     what: "signatures",
     words: /signature|thinking.{0,3} block|reasoning_details|encrypted|type 'reasoning'/i,
     reason: "The model refused its earlier reasoning, so it is left out.",
+  },
+  {
+    what: "seenImages",
+    words: /too much media|too many images|many-image/i,
+    reason: "The model refused so many pictures, so notes take the place of those that it has seen.",
   },
   {
     what: "images",

@@ -49,7 +49,7 @@ export async function* replyAttempt(route: Route, request: GenerateRequest, tall
     } catch (error) {
       const { body } = outgoing;
       for (const { what, reason } of draft.progress === 0 ? refusalsIn(error) : []) {
-        if (what === "images" && request.exact) continue;
+        if ((what === "images" || what === "seenImages") && request.exact) continue;
         outgoing = await write({ ...refused, [what]: true });
         if (outgoing.body === body) continue;
         refused = { ...refused, [what]: true };
@@ -126,8 +126,9 @@ function restoreToolNames({ parts }: Draft, { tools }: GenerateRequest): void {
 }
 
 /** Kept in the history, so that later requests, from any replica, do not start with the same refusal. */
-function recordRefusals({ message }: Reply, { signatures, images }: Refused): void {
-  if (!signatures && !images) return;
-  const value = { providerState: encodeState({ voidsEarlier: signatures, refusedImages: images }) };
+function recordRefusals({ message }: Reply, { signatures, images, seenImages }: Refused): void {
+  if (!signatures && !images && !seenImages) return;
+  const state = { voidsEarlier: signatures, refusedImages: images, refusedSeenImages: seenImages };
+  const value = { providerState: encodeState(state) };
   message?.parts.push(create(PartSchema, { kind: { case: "reasoning", value } }));
 }

@@ -134,6 +134,19 @@ test("a session that passes Anthropic's 100 pictures goes on, and a later one is
   expect(wire.model.requests[2].view.messages.flatMap(({ images = [] }) => images)).toHaveLength(1);
 });
 
+test("the picture that passes Anthropic's 100 is sent, and those already seen become notes", async () => {
+  const history = Array.from({ length: 100 }, () => picture());
+  await using wire = await startWire({ provider: "anthropic", modelName: "claude-haiku-4-5", history });
+  await wire.send();
+  wire.history.push(picture());
+  expect(await wire.send("hello")).toMatchObject({ text: "Fine", retries: [{}] });
+  expect(wire.model.takeViolations()).toHaveLength(1);
+  expect(await wire.send("hello")).toMatchObject({ text: "Fine", retries: [] });
+  const later = wire.model.requests.slice(2);
+  expect(later.map(({ view }) => view.messages.flatMap(({ images = [] }) => images).length)).toEqual([1, 1]);
+  assertEachExtendsPrevious(later);
+});
+
 test("a picture for a model at OpenRouter that cannot see does not end the session", async () => {
   await using wire = await startWire({
     provider: "openrouter",
