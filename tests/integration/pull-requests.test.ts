@@ -275,6 +275,13 @@ test("a merge waits for every kind of CI, and takes only the commit that passed"
   expect((await merge(other.pullRequest)).problem).toMatch(/conflicts with main\. The branch fix is kept/);
 });
 
+test("a merge goes through although another has just moved its base", async () => {
+  const { repo, pullRequest } = newPull();
+  github.faults.push({ on: /^PUT .*merge$/, before: () => repo.commit("main", { "other.txt": "Theirs\n" }) });
+  expect(await merge(pullRequest, { ignoreCi: true })).toMatchObject({ pullRequest: { state: "merged" } });
+  expect(github.requests).toContain(`405 PUT /repos/${repo.name}/pulls/1/merge`);
+});
+
 test("two reviewers work at once, agree on nearby lines, and comment only where the diff allows", async () => {
   const many = Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`a/${index}.txt`, "new\n"]));
   const { pull, pullRequest } = newPull("bob", many);

@@ -90,6 +90,11 @@ function mergePull({ repository, body }: Asked, pull: FakePull): Answer {
   const commit = commitOf(repository, pull);
   const tree = pull.state === "open" && repository.mergedTree(pull.base, commit);
   if (sha && sha !== commit) return refusal(409, "Head branch was modified. Review and try the merge again.");
+  const [tried, base] = [pull.asked, repository.tip(pull.base)];
+  if (tried && !tried.startsWith(`${base} `)) {
+    pull.asked = `${base} ${commit}`;
+    return refusal(405, "Base branch was modified. Review and try the merge again.");
+  }
   if (pull.draft) return refusal(405, "Pull Request is still a draft");
   if (!tree) return refusal(405, "Pull Request is not mergeable");
   if (!repository.mergeMethods.includes(method)) return refusal(405, `${method} is not allowed on this repository.`);

@@ -1,4 +1,5 @@
 import { refused } from "@nanohermes/platform/errors";
+import { pause } from "@nanohermes/platform/retry";
 import type { MergePullRequestRequest } from "@nanohermes/proto/tasks/v1/pull_requests_pb";
 import { type CiCheck, type CiState, namesOf, readChecks, stateOf } from "./ci.ts";
 import { type GitHub, isRefusal, requireToken } from "./client.ts";
@@ -6,6 +7,7 @@ import { conflictAdvice, getPull, type Pull, viewOf } from "./pulls.ts";
 
 export const METHODS = ["merge", "squash", "rebase"] as const;
 type Method = (typeof METHODS)[number];
+const MERGE_WAITS_MS = [500, 2_000, 5_000];
 
 /** CI takes a moment to show up after a push, so its absence proves nothing at first. */
 export async function ciOf(github: GitHub, pull: Pull): Promise<{ ci: CiState; checks: CiCheck[] }> {
@@ -35,6 +37,20 @@ async function usualMethod({ octokit, at }: GitHub): Promise<Method> {
   return data.allow_merge_commit !== false ? "merge" : data.allow_squash_merge !== false ? "squash" : "rebase";
 }
 
+/** Just after its base has moved, GitHub refuses a merge until it has tried the new base. */
+async function mergeOnceSettled({ octokit, at }: GitHub, pull: Pull, merge_method: Method) {
+  const attempt = () => octokit.rest.pulls.merge({ ...at, pull_number: pull.number, sha: pull.head.sha, merge_method });
+  for (const ms of MERGE_WAITS_MS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isRefusal(error, 405) || !/base branch was modified/i.test(error.reason)) throw error;
+      await pause(ms);
+    }
+  }
+  return attempt();
+}
+
 export async function merge(github: GitHub, number: number, request: MergePullRequestRequest) {
   const pull = await getPull(requireToken(github), number);
   const { html_url: url } = pull;
@@ -50,10 +66,9 @@ export async function merge(github: GitHub, number: number, request: MergePullRe
   if (!pull.head.sha.startsWith(request.commit)) throw refused(moved);
   if (pull.mergeable === false) throw refused(conflictAdvice(pull));
   if (!request.ignoreCi) await requirePassedCi(github, pull);
-  const merge_method = METHODS.find((method) => method === request.method) ?? (await usualMethod(github));
+  const method = METHODS.find((each) => each === request.method) ?? (await usualMethod(github));
   try {
-    const { octokit, at } = github;
-    const { data } = await octokit.rest.pulls.merge({ ...at, pull_number: number, sha: pull.head.sha, merge_method });
+    const { data } = await mergeOnceSettled(github, pull, method);
     github.forge.meters.pullRequests.add({ action: "merged" });
     return merged(data.sha, false);
   } catch (error) {
