@@ -105,8 +105,9 @@ describe("an incoming webhook", () => {
     const incoming = { prompt: "{action}", scheme: "github", events: ["issues.opened"], runsPerMinute: 1 };
     const hook = await addIncoming("github", incoming);
     function send(event: string, payload: object) {
-      const body = JSON.stringify(payload);
-      const signature = `sha256=${createHmac("sha256", hook.secret).update(body).digest("hex")}`;
+      // GitHub sends a form unless it is told to send JSON.
+      const body = new URLSearchParams({ payload: JSON.stringify(payload) });
+      const signature = `sha256=${createHmac("sha256", hook.secret).update(`${body}`).digest("hex")}`;
       return hook.post({
         method: "POST",
         body,
