@@ -44,6 +44,13 @@ describe("Signal", () => {
     ]);
   });
 
+  it("listens to a daemon that decodes its query twice", async () => {
+    const bench = await benchOf(signal, () => startFakeSignal({ decodesTwice: true }));
+    await bench.connect();
+    bench.fake.say({ place: bench.fake.direct, text: "for us" });
+    expect(await bench.heard("for us")).toMatchObject(bench.fake.direct);
+  });
+
   it("sends styles, a quote and an awkward file name to a group", async () => {
     const bench = await benchOf(signal, () => startFakeSignal());
     const { adapter } = await bench.connect();

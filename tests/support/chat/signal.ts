@@ -30,8 +30,8 @@ const refusal = (code: number, message: string, result?: object) => ({
   error: { code, message, data: result ? { response: { results: [result] } } : null },
 });
 
-/** Older daemons give their events no ids, and repeat none. */
-export async function startFakeSignal({ replays = true } = {}): Promise<FakeSignal> {
+/** Older daemons give their events no ids, and repeat none. Some decode a query twice. */
+export async function startFakeSignal({ replays = true, decodesTwice = false } = {}): Promise<FakeSignal> {
   const listeners = new Set<ServerResponse>();
   const waiting: object[] = [];
   const written: string[] = [];
@@ -91,7 +91,8 @@ export async function startFakeSignal({ replays = true } = {}): Promise<FakeSign
   const loopback = await serveLoopback(({ request, response, url, body, json }) => {
     const route = `${request.method} ${url.pathname}`;
     if (route === "GET /api/v1/events") {
-      if (url.searchParams.get("account") !== SIGNAL_ACCOUNT) return response.writeHead(400).end();
+      const query = new URLSearchParams(decodesTwice ? decodeURIComponent(url.search) : url.search);
+      if (query.get("account") !== SIGNAL_ACCOUNT) return response.writeHead(400).end();
       response.writeHead(200, { "content-type": "text/event-stream" }).write(":\n");
       const after = request.headers["last-event-id"];
       if (replays && after) response.write(written.slice(Number(String(after).split("-")[1])).join(""));

@@ -24,12 +24,14 @@ export interface Daemon {
 export function daemonAt(address: string, account: string): Daemon {
   const base = `${address.replace(/\/+$/, "")}/api/v1`;
 
-  async function request(path: string, init: RequestInit): Promise<Response> {
+  /** `otherPath` is tried if the daemon calls the first a bad request. */
+  async function request(path: string, init: RequestInit, otherPath?: string): Promise<Response> {
     const response = await fetch(base + path, init).catch((error) => {
       throw unanswered("signal-cli", error);
     });
     if (response.ok) return response;
     await response.body?.cancel();
+    if (response.status === 400 && otherPath) return request(otherPath, init);
     if (response.status === 421) {
       throw new Error(
         "signal-cli refuses this host name. Give SIGNAL_HTTP_URL the host and port that follow its --http.",
@@ -58,10 +60,11 @@ export function daemonAt(address: string, account: string): Daemon {
       const pending: EventSourceMessage[] = [];
       const parser = createParser({ onEvent: (event) => pending.push(event) });
       try {
-        const { body } = await request(`/events?account=${encodeURIComponent(account)}`, {
-          headers: after ? { "last-event-id": after } : {},
-          signal: AbortSignal.any([signal, closing.signal]),
-        });
+        const headers: Record<string, string> = after ? { "last-event-id": after } : {};
+        const init = { headers, signal: AbortSignal.any([signal, closing.signal]) };
+        const eventsOf = (name: string) => `/events?account=${encodeURIComponent(name)}`;
+        // Some versions decode the query twice, which turns the number's plus into a space.
+        const { body } = await request(eventsOf(account), init, eventsOf(encodeURIComponent(account)));
         connected();
         try {
           for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
