@@ -164,7 +164,21 @@ describe("Discord", () => {
     expect(fake.commands).toMatchObject([{ name: "stop-loop", description_localizations: { "zh-CN": "停止" } }]);
     const delivery = fake.command(fake.thread, "stop-loop", "3");
     expect(await heard("/stop-loop 3")).toMatchObject({ ...fake.thread, addressed: true, direct: false });
-    await eventually(() => expect(delivery.acknowledged?.()).toBe(true));
+    await eventually(() => expect(delivery.shown()).toBe("/stop-loop 3"));
+  });
+
+  it("does not wait for a slow store to answer a command, and then says how that ended", async () => {
+    const bench = await benchOf(discord, startFakeDiscord);
+    await bench.connect();
+    const commands = ["kept", "lost"].map((name) => bench.fake.command(bench.fake.direct, name));
+    const shown = () => commands.map((each) => each.shown());
+    const bothDeferred = eventually(() => expect(shown()).toEqual(["thinking", "thinking"]));
+    bench.beforeStoring = async (event) => {
+      await bothDeferred;
+      if (event.kind === "message" && event.text === "/lost") throw new Error("The database is away.");
+    };
+    await bothDeferred;
+    await eventually(() => expect(shown()).toEqual(["/kept", "未能保存，请重试。"]));
   });
 
   it("finds mentions, also of its role, in more than a page of missed talk", async () => {

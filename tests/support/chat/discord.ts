@@ -19,6 +19,8 @@ const GUILD = "200000000000000000";
 const [DIRECT, GROUP, THREAD] = ["300000000000000001", "300000000000000002", "300000000000000003"] as const;
 export const BOT_ROLE = "400000000000000001";
 const INTENTS = { guildMessages: 1 << 9, directMessages: 1 << 12, messageContent: 1 << 15 };
+const EPHEMERAL = 64;
+const DEFERRED_MESSAGE = 5;
 
 interface Body {
   readonly type?: number;
@@ -28,6 +30,7 @@ interface Body {
   readonly allowed_mentions?: { parse?: string[] };
   readonly components?: { components: { label: string; custom_id: string }[] }[];
   readonly file?: Posted["file"];
+  readonly data?: { content?: string; flags?: number };
 }
 
 interface Message extends Body {
@@ -50,7 +53,8 @@ export interface FakeDiscord extends FakeChat {
   /** How many sessions have been started. */
   readonly sessions: () => number;
   say(said: Said & { fields?: object }): Delivery;
-  command(place: Place, name: string, text?: string): Delivery;
+  /** `shown` is what its sender alone sees in answer. */
+  command(place: Place, name: string, text?: string): Delivery & { shown(): string | undefined };
   posted(): Posted[];
   /** Closes the sockets. The session cannot be resumed. */
   drop(): void;
@@ -76,7 +80,7 @@ const buttonsOf = (body: Body | undefined) => body?.components?.flatMap((row) =>
 export async function startFakeDiscord(): Promise<FakeDiscord> {
   const messages: Message[] = [];
   const files = new Map<string, FakeFile>();
-  const answered = new Set<string>();
+  const answered = new Map<string, Body>();
   const sessions = new Map<WebSocket, { intents: number; sequence: number }>();
   let started = 0;
   let fault: Fault | undefined;
@@ -152,10 +156,18 @@ export async function startFakeDiscord(): Promise<FakeDiscord> {
 
   function answer({ request: { method = "", headers }, url }: Exchange, body: Body): unknown {
     const path = decodeURIComponent(url.pathname).replace("/api/v10/", "");
-    const [, interaction] = /^interactions\/(\d+)\/secret\/callback$/.exec(path) ?? [];
+    const [, interaction] = /^interactions\/(\d+)\/secret\1\/callback$/.exec(path) ?? [];
     if (interaction) {
       if (answered.has(interaction)) throw new Refusal(400, "Interaction has already been acknowledged");
-      return void answered.add(interaction);
+      return void answered.set(interaction, body);
+    }
+    const [, edited] = new RegExp(`^webhooks/${BOT.id}/secret(\\d+)/messages/@original$`).exec(path) ?? [];
+    if (edited && method === "PATCH") {
+      const response = answered.get(edited);
+      if (!response) throw new Refusal(404, "Unknown Webhook");
+      validate(body);
+      answered.set(edited, { data: { ...response.data, content: body.content } });
+      return body;
     }
     if (headers.authorization !== `Bot ${TOKEN}`) throw new Refusal(401, "401: Unauthorized");
     const [, channelId, rest] = /^channels\/(\d+)\/(.+)$/.exec(path) ?? [];
@@ -210,13 +222,25 @@ export async function startFakeDiscord(): Promise<FakeDiscord> {
     socket.send(JSON.stringify({ op: 10, d: { heartbeat_interval: 41_250 } }));
   });
 
-  function interact(channelId: string, fields: object): Delivery {
+  function interact(channelId: string, fields: object) {
     const id = nextId();
     const who = channelId === DIRECT ? { user: PERSON } : { guild_id: GUILD, member: { user: PERSON, roles: [] } };
     const channel = { id: channelId, type: { [DIRECT]: 1, [THREAD]: 11 }[channelId] ?? 0 };
-    const base = { id, token: "secret", locale: "zh-CN", entitlements: [], authorizing_integration_owners: {} };
+    const base = {
+      id,
+      application_id: BOT.id,
+      token: `secret${id}`,
+      locale: "zh-CN",
+      entitlements: [],
+      authorizing_integration_owners: {},
+    };
     dispatch("INTERACTION_CREATE", { ...base, channel, ...who, ...fields });
-    return { acknowledged: () => answered.has(id) };
+    function shown(): string | undefined {
+      const { type, data } = answered.get(id) ?? {};
+      if (data?.flags !== EPHEMERAL) return undefined;
+      return type === DEFERRED_MESSAGE ? "thinking" : data.content;
+    }
+    return { acknowledged: () => answered.has(id), shown };
   }
 
   const fake: FakeDiscord = {

@@ -6,17 +6,16 @@ import {
   type Client,
   Events,
   GatewayDispatchEvents,
-  InteractionResponseType,
-  MessageFlags,
   Routes,
   SnowflakeUtil,
 } from "discord.js";
-import type { Host } from "../adapter.ts";
+import type { Host, Incoming } from "../adapter.ts";
 import { Undeliverable } from "../failures.ts";
 import { LONGEST_GAP_MS, noteChats, recentChats } from "../recent-chats.ts";
 import { aborted, oneAtATime } from "../transport.ts";
 import { type Api, failure } from "./client.ts";
 import { interactionOf, messageOf } from "./incoming.ts";
+import { confirm } from "./interactions.ts";
 import { connect } from "./socket.ts";
 
 /** Holds a time in milliseconds, which is also the start of each id. */
@@ -72,18 +71,10 @@ export async function listen(host: Host, api: Api, stop: AbortSignal, ready: () 
     await moveCursor(started);
   }
 
-  async function answer(interaction: APIInteraction): Promise<void> {
+  async function store(interaction: APIInteraction): Promise<Incoming | undefined> {
     const event = interactionOf(interaction, await channelOf(interaction.guild_id, interaction.channel?.id));
-    if (!event) return;
-    await host.receive(event);
-    // Discord wants an answer in 3 s. The command is shown to its sender, and the reply follows as any other.
-    const echo = event.kind === "message" && { content: event.text.slice(0, 2_000), flags: MessageFlags.Ephemeral };
-    const body = echo
-      ? { type: InteractionResponseType.ChannelMessageWithSource, data: { ...echo, allowed_mentions: { parse: [] } } }
-      : { type: InteractionResponseType.DeferredMessageUpdate };
-    await api.call((rest) =>
-      rest.post(Routes.interactionCallback(interaction.id, interaction.token), { body, auth: false }),
-    );
+    if (event) await host.receive(event);
+    return event;
   }
 
   // A new session, unlike a resumed one, replays nothing. Its channels are known once the shard is ready.
@@ -104,7 +95,9 @@ export async function listen(host: Host, api: Api, stop: AbortSignal, ready: () 
     });
   });
   client.ws.on(GatewayDispatchEvents.InteractionCreate, (interaction: APIInteraction) => {
-    answer(interaction).catch((error) => host.warn(`A Discord command or button got no answer. ${error.message}`));
+    confirm(api, interaction, store(interaction)).catch((error) =>
+      host.warn(`A Discord command or button got no answer. ${error.message}`),
+    );
   });
 
   await Promise.race([aborted(stop), aborted(ending.signal)]);
