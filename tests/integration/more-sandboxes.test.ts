@@ -114,6 +114,12 @@ test.each<[Backend, Partial<SandboxSetup>, string, string]>([
   expect(json).toMatchObject({ sandbox_error: problem, error: expect.stringContaining(fix) });
 });
 
+test("on daytona, a short rate limit is waited out, and a long one is named with its wait", async () => {
+  daytona.creationWaits.push(0.1, 3600);
+  const { json } = await (await replicaOn("daytona")).terminal("true");
+  expect(json).toMatchObject({ error: expect.stringMatching(/limiting requests .* Try again in 3600 s/) });
+});
+
 test("the hosted services are given the limits", () => {
   expect(modal.sandboxes[0]?.asked).toMatchObject({ seconds: 86_400, milliCpu: 1000, memoryMb: 5120, offline: false });
   expect(daytona.created[0]).toMatchObject({

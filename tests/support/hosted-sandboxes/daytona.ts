@@ -37,8 +37,8 @@ export interface DaytonaSandbox extends z.output<typeof Creation> {
   machine?: Machine;
 }
 
-function refuse(statusCode: number, message: string): never {
-  throw Object.assign(new Error(message), { statusCode });
+function refuse(statusCode: number, message: string, headers = {}): never {
+  throw Object.assign(new Error(message), { statusCode, headers });
 }
 
 /** Daytona's API, and the toolbox in each sandbox. A sandbox's disk outlives a stop, and its processes do not. */
@@ -47,6 +47,7 @@ export async function startFakeDaytona() {
   const sandboxes = new Set<DaytonaSandbox>();
   const created: DaytonaSandbox[] = [];
   const changes: Promise<unknown>[] = [];
+  const creationWaits: number[] = [];
   const find = (key = ""): DaytonaSandbox | undefined =>
     [...sandboxes].find(({ id, name }) => [id, name].includes(key));
   const shown = ({ machine: _machine, ...rest }: DaytonaSandbox) => ({ ...rest, toolboxProxyUrl: `${url}/toolbox` });
@@ -72,6 +73,8 @@ export async function startFakeDaytona() {
     });
 
   function create(body: unknown): object {
+    const wait = creationWaits.shift();
+    if (wait) refuse(429, "ThrottlerException: Too Many Requests", { "Retry-After-sandbox-create": `${wait}` });
     const { data, error } = Creation.safeParse(body);
     if (!data) refuse(400, z.prettifyError(error));
     if (find(data.name)) refuse(409, `Sandbox with name ${data.name} already exists`);
@@ -136,11 +139,11 @@ export async function startFakeDaytona() {
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 64 * 1024 });
   const server = createServer(async (request, response) => {
-    const [code, body] = await answer(request).then(
-      (body) => [200, body] as const,
-      ({ statusCode = 500, message }) => [statusCode, { statusCode, message }] as const,
+    const [code, body, headers] = await answer(request).then(
+      (body) => [200, body, {}] as const,
+      ({ statusCode = 500, message, headers }) => [statusCode, { statusCode, message }, headers] as const,
     );
-    response.writeHead(code, { "content-type": "application/json" }).end(JSON.stringify(body));
+    response.writeHead(code, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
   });
   server.on("upgrade", (request, socket, head) => {
     try {
@@ -159,6 +162,8 @@ export async function startFakeDaytona() {
     env: { DAYTONA_API_KEY: KEY, DAYTONA_API_URL: `${url}/api` },
     sandboxes,
     created,
+    /** The next creations meet a rate limit of so many seconds each. */
+    creationWaits,
     async stop() {
       server.close().closeAllConnections();
       await Promise.all(changes);

@@ -6,6 +6,7 @@ import { SandboxError } from "../../sandbox-error.ts";
 import { ANSWER_MS } from "../remote/hosted.ts";
 
 const SET_KEY = "Set DAYTONA_API_KEY to a key that may write and delete sandboxes.";
+const UNSTATED_WAIT_MS = 2_000;
 
 export function connectDaytona(env: Env): Daytona {
   if (!env.DAYTONA_API_KEY) throw new SandboxError("access_denied", `The daytona backend has no key. ${SET_KEY}`);
@@ -33,11 +34,25 @@ export function unlessChanging(error: unknown): undefined {
   return unlessStatus(404, 409)(error);
 }
 
+/** How long a rate limit lasts. The header's name ends in that of the limit. Undefined for any other error. */
+export function rateLimitMs(error: unknown): number | undefined {
+  if (!(error instanceof DaytonaError) || error.statusCode !== 429) return undefined;
+  const stated = Object.entries(error.headers ?? {}).find(([name]) => /^retry-after/i.test(name))?.[1];
+  return Number(stated) * 1000 || UNSTATED_WAIT_MS;
+}
+
 export function problemOf(cause: unknown): SandboxError {
   if (cause instanceof SandboxError) return cause;
   const [said, status] = [oneLine(messageOf(cause), 400), statusOf(cause)];
   const named = (problem: SandboxError["problem"], message: string) => new SandboxError(problem, message, { cause });
-  if (status === 429 || (status >= 400 && status < 500 && /quota|limit|exceed|credit/i.test(said))) {
+  const waitMs = rateLimitMs(cause);
+  if (waitMs) {
+    return named(
+      "quota_exceeded",
+      `Daytona is limiting requests (${said}). Try again in ${Math.ceil(waitMs / 1000)} s.`,
+    );
+  }
+  if (status >= 400 && status < 500 && /quota|limit|exceed|credit/i.test(said)) {
     const fix = "Lower the terminal.container_* settings, or raise the organisation's limits.";
     return named("quota_exceeded", `Daytona has no room (${said}). ${fix}`);
   }

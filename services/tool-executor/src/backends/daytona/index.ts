@@ -1,10 +1,10 @@
 import { type Daytona, Image, type Sandbox } from "@daytona/sdk";
-import { unlessAborted } from "@nanohermes/platform/retry";
+import { pause, unlessAborted } from "@nanohermes/platform/retry";
 import { SandboxError } from "../../sandbox-error.ts";
 import type { CreateDriver, Instance, Listed, SandboxSpec } from "../remote/driver.ts";
 import { ANSWER_MS, IMAGE_ADDITIONS, stepUntilDone } from "../remote/hosted.ts";
 import { openChannel } from "./channel.ts";
-import { connectDaytona, problemOf, unlessChanging, unlessStatus } from "./client.ts";
+import { connectDaytona, problemOf, rateLimitMs, unlessChanging, unlessStatus } from "./client.ts";
 import { beginLife, type Life, readLife } from "./life.ts";
 
 const DEPLOYMENT_LABEL = "nanohermes.deployment";
@@ -22,11 +22,18 @@ export const createDriver: CreateDriver = ({ config, settings }) => {
   let client: Daytona | undefined;
 
   async function ask<T>(work: (daytona: Daytona) => Promise<T>, ms = ANSWER_MS): Promise<T> {
-    try {
-      client ??= connectDaytona(config.env);
-      return await unlessAborted(work(client), AbortSignal.timeout(ms));
-    } catch (error) {
-      throw problemOf(error);
+    const late = AbortSignal.timeout(ms);
+    // A rate limit is waited out only if that leaves time for the work.
+    const lastTryAt = performance.now() + ms / 2;
+    for (;;) {
+      try {
+        client ??= connectDaytona(config.env);
+        return await unlessAborted(work(client), late);
+      } catch (error) {
+        const waitMs = rateLimitMs(error);
+        if (!waitMs || performance.now() + waitMs > lastTryAt) throw problemOf(error);
+        await pause(waitMs);
+      }
     }
   }
 
