@@ -71,7 +71,7 @@ describe("web_search", () => {
   const CHAIN = [
     ["searxng", "/searxng/search", 403, {}, "search.formats"],
     ["tavily", "/tavily/search", 432, { detail: { error: "Plan limit exceeded" } }, "Plan limit"],
-    ["exa", "/exa/search", 429, { error: "Too many requests" }, "Too many"],
+    ["exa", "/exa/search", 402, { error: "You have exceeded your credits limit" }, "credits limit"],
     ["firecrawl", "/v2/search", 402, { success: false, error: "Insufficient credits" }, "credits"],
     ["zhipu", "/zhipu/api/paas/v4/web_search", 429, { error: { code: "1113", message: "余额不足" } }, "余额不足"],
     ["dashscope", "/dashscope/compatible-mode/v1/responses", 200, { output: [] }, "No search was made"],
@@ -102,6 +102,16 @@ describe("web_search", () => {
     const failure = JSON.stringify(await use("web_search", { query: "otters" }));
     for (const [, , , , cause] of CHAIN) expect(failure).toContain(cause);
     expect(failure).not.toContain(SEARCH_KEY);
+  });
+
+  test("Exa is asked again once its limit on searches a second has passed", async () => {
+    const usual = services.pages["/exa/search"];
+    for (const path of ["/searxng/search", "/tavily/search"]) services.pages[path] = () => [200, { results: [] }];
+    services.pages["/exa/search"] = () => {
+      services.pages["/exa/search"] = usual;
+      return [429, { error: "Too many requests" }];
+    };
+    expect(await use("web_search", { query: "otters" })).toMatchObject({ source: "exa" });
   });
 
   test("leaves out repeats and blocked sites, and keeps to the limit", async () => {
