@@ -252,6 +252,9 @@ describe("engines", () => {
     expect((await edge.speak("今天天气很好。".repeat(300))).audio).toHaveLength(sounds.mp3.length * 3);
     await expect(edge.speak("garbled")).rejects.toThrow("not understood");
     await expect(edge.speak("Привет")).rejects.toThrow("may not know the text's language");
+    hosted.clockAheadMs = 3_600_000;
+    const refused = edge.speak("Hello").finally(() => (hosted.clockAheadMs = 0));
+    await expect(refused).rejects.toThrow("this machine's clock");
     expect(edge.charges).toEqual([]);
   });
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -56,7 +57,18 @@ export interface Order {
   readonly file?: { readonly name: string; readonly bytes: Buffer };
 }
 
+/** A hash of the client's name and of the time, in Windows' units and to five minutes. The one before is still good. */
+function hasEdgeToken({ url = "" }: IncomingMessage, nowMs: number): boolean {
+  const query = new URLSearchParams(url.split("?")[1]);
+  const period = Math.floor((nowMs / 1000 + 11_644_473_600) / 300);
+  return [period, period - 1].some((each) => {
+    const hash = createHash("sha256").update(`${each * 300}0000000${query.get("TrustedClientToken")}`);
+    return hash.digest("hex").toUpperCase() === query.get("Sec-MS-GEC");
+  });
+}
+
 export interface FakeSpeech {
+  clockAheadMs: number;
   /** Each service is under its name: `${url}/mistral`. */
   readonly url: string;
   readonly orders: Order[];
@@ -151,13 +163,15 @@ export async function startFakeSpeech(sounds: { mp3: Buffer; opus: Buffer }): Pr
     if (body instanceof Buffer) response.writeHead(status, { "content-type": "audio/mpeg" }).end(body);
     else response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
-  const verifyClient = ({ req }: { req: IncomingMessage }) => /Sec-MS-GEC=[0-9A-F]{64}&/.test(req.url ?? "");
+  const verifyClient = ({ req }: { req: IncomingMessage }, done: (isTaken: boolean, status: number) => void) =>
+    done(hasEdgeToken(req, Date.now() + fake.clockAheadMs), 403);
   new WebSocketServer({ server, path: "/edge", verifyClient }).on("connection", edge);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const fake: FakeSpeech = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     orders: [],
     transcript: "",
+    clockAheadMs: 0,
     close: () => server.close().closeAllConnections(),
   };
   return fake;

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { messageOf } from "@nanohermes/platform/errors";
 import { MsEdgeTTS, OUTPUT_FORMAT } from "msedge-tts";
 import type { WebSocket } from "ws";
 import { isChinese, leadOf } from "../words.ts";
@@ -48,6 +49,12 @@ async function speakPiece(
         })
         .catch(reject);
     });
+  } catch (error) {
+    if (!messageOf(error).includes("server response: 403")) throw error;
+    // The token that it asks for is made from the time.
+    throw new Error(
+      "It refused the connection, as it does if this machine's clock is minutes off, and in some regions.",
+    );
   } finally {
     listening.abort();
     socketOf(client)?.terminate();
