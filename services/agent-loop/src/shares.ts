@@ -15,6 +15,7 @@ export class Shares<Holder> {
   readonly #isShortOfMemory: () => boolean;
   #places: number;
   readonly #tenants = new Map<Holder, string>();
+  readonly #held = new Map<string, number>();
 
   constructor(places: number, isShortOfMemory: () => boolean) {
     this.#mostPlaces = places;
@@ -24,16 +25,18 @@ export class Shares<Holder> {
 
   add(holder: Holder, tenantId: string): void {
     this.#tenants.set(holder, tenantId);
+    this.#count(tenantId, 1);
   }
 
   remove(holder: Holder): void {
+    const tenantId = this.#tenants.get(holder);
+    if (tenantId !== undefined) this.#count(tenantId, -1);
     this.#tenants.delete(holder);
   }
 
-  held(): Map<string, number> {
-    const counts = new Map<string, number>();
-    for (const tenantId of this.#tenants.values()) counts.set(tenantId, (counts.get(tenantId) ?? 0) + 1);
-    return counts;
+  /** How many places each tenant has. */
+  held(): ReadonlyMap<string, number> {
+    return this.#held;
   }
 
   /** What may be claimed now. Past the limit, that is only for a tenant with no place, or two fewer than the busiest. */
@@ -50,7 +53,15 @@ export class Shares<Holder> {
   givesWay(holder: Holder): boolean {
     const tenantId = this.#tenants.get(holder);
     if (tenantId === undefined || this.#tenants.size <= this.#places) return false;
-    return this.held().get(tenantId) === this.#busiest() && this.#tenants.delete(holder);
+    if (this.#held.get(tenantId) !== this.#busiest()) return false;
+    this.remove(holder);
+    return true;
+  }
+
+  #count(tenantId: string, change: number): void {
+    const places = (this.#held.get(tenantId) ?? 0) + change;
+    if (places > 0) this.#held.set(tenantId, places);
+    else this.#held.delete(tenantId);
   }
 
   /** Short of memory, it keeps to the places that are taken, and so leaves the rest of the queue to other workers. */
@@ -62,6 +73,6 @@ export class Shares<Holder> {
 
   /** The most places that one tenant holds. */
   #busiest(): number {
-    return Math.max(...this.held().values());
+    return Math.max(...this.#held.values());
   }
 }

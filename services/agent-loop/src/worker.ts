@@ -29,6 +29,8 @@ export class Worker {
   readonly #deps: Deps;
   readonly #runner: string;
   readonly #running = new Map<Driver, Promise<void>>();
+  /** By session. An earlier driver of the same one has been abandoned. */
+  readonly #latest = new Map<string, Driver>();
   readonly #shares: Shares<Driver>;
   /** While there are any, nothing more is claimed. */
   readonly #suspects = new Set<Driver>();
@@ -48,7 +50,7 @@ export class Worker {
     this.#shares = new Shares(deps.settings.maxSessions, isShortOfMemory);
     this.#unsubscribe = deps.bus.subscribe(WAKE_UPS, (wake) => {
       if (wake.runner !== runner) return;
-      for (const driver of this.#driversOf(wake.sessionId)) driver.notice(wake.headSeq);
+      this.#latest.get(wake.sessionId)?.notice(wake.headSeq);
       this.#wake();
     });
     this.#timers = [
@@ -74,10 +76,6 @@ export class Worker {
     await Promise.all(this.#running.values());
     clearTimeout(giveUp);
     for (const timer of this.#timers) clearInterval(timer);
-  }
-
-  #driversOf(sessionId: string): Driver[] {
-    return [...this.#running.keys()].filter(({ lease }) => lease.sessionId === sessionId);
   }
 
   #wake(): void {
@@ -122,8 +120,10 @@ export class Worker {
     if (claim.recovered) this.#deps.metrics.recovered();
     const driver: Driver = new Driver(this.#deps, claim, () => this.#shares.givesWay(driver));
     this.#shares.add(driver, claim.tenantId);
+    const { sessionId } = driver.lease;
     // This worker may have stalled, and have claimed again a session that it still works on.
-    for (const stale of this.#driversOf(driver.lease.sessionId)) stale.abandon();
+    this.#latest.get(sessionId)?.abandon();
+    this.#latest.set(sessionId, driver);
     if (this.#deps.stopping.aborted) driver.handBack();
     const failure = claim.attempts > SUSPECT_AFTER_CLAIMS + 1 ? KEEPS_CRASHING : undefined;
     const run = claim.attempts === SUSPECT_AFTER_CLAIMS + 1 ? this.#runAlone(driver) : driver.run(failure);
@@ -131,6 +131,7 @@ export class Worker {
       driver,
       run.finally(() => {
         this.#running.delete(driver);
+        if (this.#latest.get(sessionId) === driver) this.#latest.delete(sessionId);
         this.#shares.remove(driver);
         this.#claimIfWanted();
       }),

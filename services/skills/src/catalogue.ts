@@ -75,7 +75,7 @@ export async function loadCatalogue(deps: Deps, viewer: Viewer, recentFolders = 
   const resolved = await Promise.all([...parts.values()].map((each) => resolve(each, settings)));
   const own = resolved.flatMap((skill) => skill ?? []).sort((a, b) => RANKS[a.scope] - RANKS[b.scope]);
   const taken = new Map<string, Skill>();
-  const skills = [...own, ...(settings.starters ? STARTERS.map(fromStarter) : [])].flatMap((skill): Skill[] => {
+  const skills = [...own, ...(settings.starters ? STARTER_SKILLS : [])].flatMap((skill): Skill[] => {
     const elsewhere = skill.scope === "agent" && skill.scopeKey !== agent;
     if (elsewhere) return [{ ...skill, outranked: true, hidden: `It belongs to the agent ${skill.scopeKey}.` }];
     const rival = taken.get(skill.name);
@@ -98,9 +98,9 @@ interface Parts {
   readonly folder?: FolderSkill;
 }
 
-function fromStarter(starter: Starter): Skill {
-  return { ...starter, starter, scope: "user", scopeKey: "", version: 0, live: true, warnings: [] };
-}
+const STARTER_SKILLS = STARTERS.map(
+  (starter): Skill => ({ ...starter, starter, scope: "user", scopeKey: "", version: 0, live: true, warnings: [] }),
+);
 
 async function resolve({ place, stored, folder }: Parts, settings: Settings): Promise<Skill | undefined> {
   const { inUse, next } = stored ?? {};

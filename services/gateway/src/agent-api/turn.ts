@@ -29,6 +29,8 @@ export interface Ask {
 export interface Turn {
   readonly sessionId: string;
   readonly seq: number;
+  /** This request opened the session. */
+  readonly isNew?: boolean;
   readonly request: AgentRequest;
   /** The conversation so far, if nothing else identifies the session. */
   readonly dialogue: readonly ClientMessage[] | undefined;
@@ -78,16 +80,16 @@ export async function startTurn(deps: Deps, ask: Ask, call: Call): Promise<Turn>
   const envelope = { session, idempotencyKey, fingerprint, agent: ask.agent };
   const { sessionId, seq, repeated } = await submitMessage(deps, envelope, message, call);
   if (waitingId === sessionId && !repeated) await unmarkWaiting(deps, sessionId, call);
-  return { sessionId, seq, request, dialogue };
+  return { sessionId, seq, isNew: seq === 1 && !repeated, request, dialogue };
 }
 
 /** Follows a turn to its end or its question. Only a streamed reply has text parts. */
 export async function* replyTo(deps: Deps, turn: Turn, call: Call): AsyncGenerator<ReplyPart> {
-  const { sessionId, seq, request, dialogue } = turn;
+  const { sessionId, seq, isNew = false, request, dialogue } = turn;
   const isFormatted = request.outputFormat !== undefined;
   const record = new InputRecord(seq);
   const transcript = request.stream ? new Transcript() : undefined;
-  const range = { sessionId, afterSeq: seq, untilInputSeq: seq };
+  const range = { sessionId, afterSeq: seq, untilInputSeq: seq, isNew };
 
   for await (const progress of follow(deps, range, call)) {
     if (progress.case === "event") record.add(progress.value);

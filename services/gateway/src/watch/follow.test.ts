@@ -11,6 +11,7 @@ import { sessionUpdates } from "@nanohermes/proto/topics";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { start } from "../index.ts";
+import { follow } from "./follow.ts";
 
 type Kind = MessageInitShape<typeof EventSchema>["kind"];
 const INPUT: Kind = { case: "input", value: {} };
@@ -74,8 +75,24 @@ async function startWatched(pollMs: number) {
   }
   const say = (attempt: bigint, value: string, piece = 0): void =>
     publish({ live: { attempt, piece, kind: { case: "text", value } } });
+  function followNew() {
+    const deps = {
+      bus: runtime.bus,
+      sessions: runtime.client("session", SessionService),
+      settings: { poll_ms: pollMs },
+      stopping: new AbortController().signal,
+    };
+    const range = { sessionId: "s", afterSeq: 1, untilInputSeq: 1, isNew: true };
+    return (async () => {
+      const seen = [];
+      for await (const item of follow(deps as never, range, { caller: FIRST_USER })) {
+        if (item.case === "event") seen.push(item.value.seq);
+      }
+      return seen;
+    })();
+  }
   commit(INPUT);
-  return { row, commit, say, watch, stop: runtime.stop, [Symbol.asyncDispose]: runtime.stop };
+  return { row, followNew, commit, say, watch, stop: runtime.stop, [Symbol.asyncDispose]: runtime.stop };
 }
 
 const upTo = (last: number, first = 1): number[] => Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -88,6 +105,25 @@ test("steps that arrive whole on the bus cost no read", async () => {
   for (const kind of [REPLY, STEP, REPLY, ended(1)]) session.commit(kind);
   expect(await take()).toEqual(["Hi", 2, 3, 4, 5]);
   expect(session.row.reads).toBe(1);
+});
+
+test("a new session is followed with no read at all", async () => {
+  await using session = await startWatched(NEVER_MS);
+  const seen = session.followNew();
+  for (const kind of [REPLY, ended(1)]) session.commit(kind);
+  expect(await seen).toEqual([2, 3]);
+  expect(session.row.reads).toBe(0);
+});
+
+test.each([
+  ["a gap", NEVER_MS, [REPLY], [ended(1)]],
+  ["a silence", 10, [REPLY, ended(1)], []],
+])("what a new session did before it was followed is found after %s", async (_sign, pollMs, before, after) => {
+  await using session = await startWatched(pollMs);
+  for (const kind of before) session.commit(kind);
+  const seen = session.followNew();
+  for (const kind of after) session.commit(kind);
+  expect(await seen).toEqual([2, 3]);
 });
 
 test("events come once and in order, whatever the bus loses or repeats", async () => {

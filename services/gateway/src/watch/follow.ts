@@ -15,6 +15,8 @@ export interface Range {
   readonly afterSeq: number;
   readonly untilInputSeq?: number;
   readonly untilIdle?: boolean;
+  /** The caller has only now opened the session, so nothing is read unless the bus shows a gap or stays silent. */
+  readonly isNew?: boolean;
 }
 
 /**
@@ -39,7 +41,7 @@ export async function* follow(deps: Deps, range: Range, { caller, signal }: Call
 
   // The input may have been settled before afterSeq, so look from the input on.
   let seq = Math.min(afterSeq, untilInputSeq || afterSeq);
-  let behind = true;
+  let behind = !range.isNew;
   let mayRest = range.untilIdle ?? false;
   try {
     while (true) {
