@@ -40,9 +40,10 @@ async function record(checkout: string, into: string): Promise<void> {
     write(FILES.surface, `${(await surfaceOf(checkout, server)).join("\n")}\n`);
     return await populate(server);
   })();
-  write(FILES.database, gzipSync(await dump(databaseUrl)));
   const backup = await runCommand(["backup", join(draft, FILES.backup)], commandOptions(place));
   if (backup.code !== 0) throw new Error(backup.stderr);
+  // After the backup, which leaves a record in the audit.
+  write(FILES.database, gzipSync(await dump(databaseUrl)));
 
   // A second start, because a test too sees only what was stored.
   await using server = await startInstallation(place);
