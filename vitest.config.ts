@@ -37,8 +37,11 @@ export default defineConfig({
         test: { ...built, name: "journeys", include: ["tests/journeys/**/*.test.ts"], exclude: MEASURING_MEMORY },
       },
       { extends: true, test: { ...slow, name: "journeys-alone", include: MEASURING_MEMORY, isolate: true } },
-      // These need postgres, nats-server and grpcurl on the PATH.
-      { extends: true, test: { ...built, name: "integration", include: ["tests/integration/**/*.test.ts"] } },
+      // These need postgres, nats-server and grpcurl on the PATH. Some start a dozen processes, beside a cluster.
+      {
+        extends: true,
+        test: { ...built, testTimeout: 120_000, name: "integration", include: ["tests/integration/**/*.test.ts"] },
+      },
       {
         extends: true,
         test: {
