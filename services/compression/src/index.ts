@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { StartService } from "@nanohermes/platform/service";
 import { CompressionService, type CompressRequest } from "@nanohermes/proto/compression/v1/compression_pb";
 import { Role } from "@nanohermes/proto/conversation/v1/conversation_pb";
@@ -38,10 +38,10 @@ export const start: StartService = ({ config, rpc, log, metrics }) => {
 
 function check({ contextWindow, liveIndexes, messages }: CompressRequest): void {
   if (contextWindow === 0) {
-    throw new RpcError(Code.INVALID_ARGUMENT, "Cannot compress: set context_window to the model's window in tokens.");
+    throw invalid("Cannot compress: set context_window to the model's window in tokens.");
   }
   const wrong = liveIndexes.find((index) => messages[index]?.role !== Role.USER);
   if (wrong !== undefined) {
-    throw new RpcError(Code.INVALID_ARGUMENT, `Cannot compress: live index ${wrong} does not point at a user message.`);
+    throw invalid(`Cannot compress: live index ${wrong} does not point at a user message.`);
   }
 }

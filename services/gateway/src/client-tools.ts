@@ -1,4 +1,4 @@
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import { isObject } from "@nanohermes/platform/json-text";
 import type { Call } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
@@ -89,5 +89,5 @@ async function findClientWait(
     latest ??= waits[0];
   }
   if (latest) return latest;
-  throw new RpcError(Code.FAILED_PRECONDITION, "This session has called none of your tools, so it takes no results.");
+  throw refused("This session has called none of your tools, so it takes no results.");
 }

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { ArchiveService } from "@nanohermes/proto/memory/v1/archive_pb";
 import { DelegationService } from "@nanohermes/proto/session/v1/delegation_pb";
@@ -16,7 +16,7 @@ export async function deleteSession(deps: Deps, sessionId: string, call: Call): 
   const { state, profile } = await getSession(deps, sessionId, call);
   if (profile?.kind === SessionKind.CHILD) {
     const message = `A sub-agent's session goes with its conversation. Cancel it, or delete ${profile.rootId}.`;
-    throw new RpcError(Code.FAILED_PRECONDITION, message);
+    throw refused(message);
   }
   const { children } = await deps.rpc.client("session", DelegationService).listChildren({ sessionId }, call);
   const working = children.filter(({ report }) => !report);

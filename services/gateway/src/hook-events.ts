@@ -1,5 +1,5 @@
 import { SERVICE_CALLER } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { retryTransient } from "@nanohermes/platform/retry";
 import type { Invocation, Outcome } from "./commands/command.ts";
 import type { Deps } from "./deps.ts";
@@ -13,7 +13,7 @@ export async function runWithHooks(
   const { deps, call, sessionId, argument } = invocation;
   const occasion = { call, sessionId, workspace: deps.settings.workspace };
   const { blocked } = await deps.hooks.ask("command", occasion, () => ({ command, argument }));
-  if (blocked) throw new RpcError(Code.FAILED_PRECONDITION, blocked);
+  if (blocked) throw refused(blocked);
   const outcome = await run();
   if (!sessionId) return outcome;
   if (command === "new" || command === "quit") await deps.hooks.tell("session_end", occasion, () => ({ command }));

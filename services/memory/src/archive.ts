@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 import type { ArchiveService, SessionRecord } from "@nanohermes/proto/memory/v1/archive_pb";
@@ -38,7 +38,7 @@ export function archiveHandlers(deps: Deps, meaning: Meaning): Handlers<typeof A
   return {
     async archiveSession({ record }, { caller }) {
       if (!record?.sessionId || !record.summary.trim()) {
-        throw new RpcError(Code.INVALID_ARGUMENT, "A session's record needs its session_id and a summary.");
+        throw invalid("A session's record needs its session_id and a summary.");
       }
       const [priority, content, sessionId] = [priorityOf(record), textOf(record), forTextColumn(record.sessionId)];
       const threat = findThreat(content);

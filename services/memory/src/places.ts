@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Caller } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 
 export type Scope = "user" | "project" | "agent" | "team";
@@ -38,7 +38,7 @@ export function placeOf({ scope, workspace }: { readonly scope: string; readonly
   const agent = /^agent:(\S{1,100})$/.exec(scope)?.[1];
   if (agent) return { scope: "agent", scopeKey: forTextColumn(agent) };
   const problem = scope === "project" ? "There is no workspace" : `There is no scope "${oneLine(scope, 40)}"`;
-  throw new RpcError(Code.INVALID_ARGUMENT, `${problem}. Use user, team, agent:NAME, or project with a workspace.`);
+  throw invalid(`${problem}. Use user, team, agent:NAME, or project with a workspace.`);
 }
 
 export const scopeName = ({ scope, scopeKey }: Place): string => (scope === "agent" ? `agent:${scopeKey}` : scope);

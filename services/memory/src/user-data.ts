@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { OWN, OWN_BOOKKEEPING, type UserTables } from "@nanohermes/platform/database/user-rows";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Rpc } from "@nanohermes/platform/rpc";
 import { ForgetRequestSchema } from "@nanohermes/proto/memory/v1/entries_pb";
 import { UserDataService } from "@nanohermes/proto/privacy/v1/user_data_pb";
@@ -28,7 +28,7 @@ export function serveUserData(rpc: Rpc, deps: Deps): void {
       const { providerPending } = await forget(deps, create(ForgetRequestSchema, { all: true }), caller);
       if (providerPending === 0) return;
       const message = `The memory provider still holds ${providerPending} entries. Check its key and address.`;
-      throw new RpcError(Code.FAILED_PRECONDITION, message);
+      throw refused(message);
     },
   });
   rpc.serve(UserDataService, handlers);

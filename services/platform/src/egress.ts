@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import type { Config } from "./config.ts";
 import { createGuard, type Guard, type GuardOptions } from "./egress/guard.ts";
-import { Code, RpcError } from "./errors.ts";
+import { invalid, type RpcError, refused } from "./errors.ts";
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -54,14 +54,13 @@ export function createEgress(config: Pick<Config, "env" | "read">, options?: Gua
   return {
     ...guard,
     async fetch(url, init = {}) {
-      if (!URL.canParse(`${url}`))
-        throw new RpcError(Code.INVALID_ARGUMENT, "That is not a URL. Start it with https://.");
+      if (!URL.canParse(`${url}`)) throw invalid("That is not a URL. Start it with https://.");
       return send(new URL(url), { ...init, method: init.method?.toUpperCase() }, 0);
     },
   };
 }
 
-const unusable = ({ host }: URL, why: string): RpcError => new RpcError(Code.FAILED_PRECONDITION, `${host} ${why}.`);
+const unusable = ({ host }: URL, why: string): RpcError => refused(`${host} ${why}.`);
 
 function toResponse(url: URL, incoming: IncomingMessage): Response {
   const { statusCode: status = 0, headersDistinct } = incoming;

@@ -1,6 +1,6 @@
 import type { Config } from "@nanohermes/platform/config";
 import { createGuard, type GuardOptions } from "@nanohermes/platform/egress/guard";
-import { Code, hasCode, RpcError } from "@nanohermes/platform/errors";
+import { Code, hasCode, invalid, RpcError } from "@nanohermes/platform/errors";
 import { isObject } from "@nanohermes/platform/json-text";
 import type { Image, Message, Part } from "@nanohermes/proto/conversation/v1/conversation_pb";
 import QuickLRU from "quick-lru";
@@ -41,7 +41,7 @@ export function createUrlJudge(config: Pick<Config, "env" | "read">, options?: G
 /** Throws if a proxied request asks its provider to fetch what it may not. */
 export async function checkMediaUrls(body: JsonObject, judge: UrlJudge): Promise<void> {
   for (const [field, url] of mediaUrlsIn(body)) {
-    if (isMalformed(url)) throw new RpcError(Code.INVALID_ARGUMENT, `${field} must be an http(s) URL, or a data URL.`);
+    if (isMalformed(url)) throw invalid(`${field} must be an http(s) URL, or a data URL.`);
     const reason = await judge(url);
     if (reason) throw new RpcError(Code.PERMISSION_DENIED, `${field} was refused. ${reason}`);
   }

@@ -1,5 +1,5 @@
 import { type Caller, isService } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 
 /** The same for another user's session as for one that never existed. */
@@ -9,7 +9,7 @@ export function noSuchSession(idOrName: string): RpcError {
 
 export function sessionInUse(): RpcError {
   const message = "Another command is working on this session. Wait for its turn to end, or stop that command.";
-  return new RpcError(Code.FAILED_PRECONDITION, message);
+  return refused(message);
 }
 
 export function userDisabled(code: Code): RpcError {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import { nearestNames } from "@nanohermes/platform/nearest";
 import { oneLine } from "@nanohermes/platform/text";
 import { type Catalogue, isOffered, type Skill } from "./catalogue.ts";
@@ -46,5 +46,4 @@ export function findOffered(catalogue: Catalogue, name: string): Skill {
   return skill;
 }
 
-export const cannotBeUsed = (name: string, why: string): RpcError =>
-  new RpcError(Code.FAILED_PRECONDITION, `Skill ${name} cannot be used. ${why}`);
+export const cannotBeUsed = (name: string, why: string): RpcError => refused(`Skill ${name} cannot be used. ${why}`);

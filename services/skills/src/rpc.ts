@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import type { SkillsService } from "@nanohermes/proto/skills/v1/skills_pb";
 import { hashOfBundle } from "./bundle.ts";
@@ -69,7 +69,7 @@ export function skillsHandlers(deps: Deps): Handlers<typeof SkillsService> {
       return { text: text.filter(Boolean).join("\n") };
     },
     async recordUse(request, call) {
-      if (!request.sessionId) throw new RpcError(Code.INVALID_ARGUMENT, "session_id is empty.");
+      if (!request.sessionId) throw invalid("session_id is empty.");
       const { skills } = await loadCatalogue(deps, viewerOf(request, call));
       const used = skillsNamed(skills.filter(isOffered), request.name).slice(0, 1);
       await noteUses(deps, call.caller, request.sessionId, "viewed", used);

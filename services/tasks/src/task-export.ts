@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call, Client, Handlers, Rpc } from "@nanohermes/platform/rpc";
 import type { Event } from "@nanohermes/proto/session/v1/events_pb";
 import { SessionService } from "@nanohermes/proto/session/v1/session_pb";
@@ -27,7 +27,7 @@ export function taskExportHandlers(rpc: Rpc): Handlers<typeof TaskExportService>
         reasons.push(`Turn ${turn.id}: ${origin.value}${checks.length === 0 ? " Give a check of your own." : ""}`);
       }
       const lines = [`Session ${sessionId} makes no task.`, ...reasons.slice(0, MAX_REASONS)];
-      throw new RpcError(Code.FAILED_PRECONDITION, lines.join("\n"));
+      throw refused(lines.join("\n"));
     },
   };
 }

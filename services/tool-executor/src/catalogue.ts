@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { nearestNames } from "@nanohermes/platform/nearest";
 import { oneLine } from "@nanohermes/platform/text";
 import { type Tool, ToolSchema, Verdict } from "@nanohermes/proto/tool_provider/v1/tool_provider_pb";
@@ -196,7 +196,7 @@ export function createCatalogue(
       const groups = (await groupsFor(undefined, viewer)).map(({ group }) => group);
       for (const name of others) {
         if (groups.some((group) => group.name === `${name}_*`) && !names.includes(`${name}_*`)) {
-          throw new RpcError(Code.INVALID_ARGUMENT, `"${name}" is no tool. For all that begin so, write ${name}_*.`);
+          throw invalid(`"${name}" is no tool. For all that begin so, write ${name}_*.`);
         }
         // A server that is slow, broken or another user's must not keep a turn from starting.
         if (sources.some((source) => covers(source.name, name)) || groups.some((group) => covers(group.name, name)))
@@ -209,10 +209,7 @@ export function createCatalogue(
         // No name is called wrong while a provider that may own it is away.
         if ((await fixedTools((provider) => provider())).some((tool) => isNamedIn(tool, [name]))) continue;
         const nearest = nearestNames(name, [...tools.map(nameOf), ...groups.map((group) => group.name)]).join(", ");
-        throw new RpcError(
-          Code.INVALID_ARGUMENT,
-          `There is no tool named "${oneLine(name, 80)}". Nearest: ${nearest}.`,
-        );
+        throw invalid(`There is no tool named "${oneLine(name, 80)}". Nearest: ${nearest}.`);
       }
     },
     async find(name, allowed, viewer, waitMs = FULL_WAIT_MS) {

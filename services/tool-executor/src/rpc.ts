@@ -1,6 +1,6 @@
 import { isService } from "@nanohermes/platform/caller";
 import type { Config } from "@nanohermes/platform/config";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import type { ToolCall } from "@nanohermes/proto/conversation/v1/conversation_pb";
 import type { TraitsOf } from "@nanohermes/proto/session-traits";
@@ -42,7 +42,7 @@ export function createHandlers(deps: HandlerDeps): Handlers<typeof ToolExecutorS
   async function scopeOf({ sessionId, workspace, calls }: CallsRequest, call: Call, allowed: Allowed): Promise<Scope> {
     checkSession(sessionId, call);
     const ids = new Set(calls.map(({ id }) => id).filter(Boolean));
-    if (ids.size < calls.length) throw new RpcError(Code.INVALID_ARGUMENT, "Give every call an id of its own.");
+    if (ids.size < calls.length) throw invalid("Give every call an id of its own.");
     let opening: Promise<JobSandbox> | undefined;
     const openSandbox = (): Promise<JobSandbox> => (opening ??= backend.ensure(call.caller, workspace));
     const viewer = { ...call, workspace };
@@ -135,5 +135,5 @@ export function createHandlers(deps: HandlerDeps): Handlers<typeof ToolExecutorS
 
 function checkSession(sessionId: string, { caller }: Call): void {
   if (isService(caller)) throw new RpcError(Code.PERMISSION_DENIED, "Tools run on behalf of a user. Call as one.");
-  if (!sessionId) throw new RpcError(Code.INVALID_ARGUMENT, "session_id is required.");
+  if (!sessionId) throw invalid("session_id is required.");
 }

@@ -1,7 +1,7 @@
 import type { Caller } from "@nanohermes/platform/caller";
 import type { Database } from "@nanohermes/platform/database";
 import { OWN, OWN_BOOKKEEPING, type UserTables } from "@nanohermes/platform/database/user-rows";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call, Rpc } from "@nanohermes/platform/rpc";
 import { UserDataService } from "@nanohermes/proto/privacy/v1/user_data_pb";
 import { userDataHandlers } from "@nanohermes/proto/user-data";
@@ -46,7 +46,7 @@ export function serveUserData(rpc: Rpc, { database, backend, settings }: UserDat
       for await (const part of tar.stdout)
         yield { table: "workspace.tar.gz", row: { base64: part.toString("base64") } };
       const { code, stderr } = await tar.exit;
-      if (code !== 0) throw new RpcError(Code.FAILED_PRECONDITION, `Cannot pack the workspace: ${stderr}`);
+      if (code !== 0) throw refused(`Cannot pack the workspace: ${stderr}`);
     } catch (error) {
       throw explained(error);
     }

@@ -1,5 +1,5 @@
 import { attributed } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { head, tail } from "@nanohermes/platform/text";
 import { askOnce } from "@nanohermes/proto/one-reply";
 import { RouterService } from "@nanohermes/proto/router/v1/router_pb";
@@ -29,6 +29,6 @@ export async function askAside(invocation: Invocation): Promise<Outcome> {
   const request = { systemPrompt: PROMPT, model: traits?.model || choices?.model || "main" };
   const charged = { ...call, caller: attributed(call.caller, { sessionId }) };
   const reply = await askOnce(deps.rpc.client("router", RouterService), question, request, charged);
-  if ("failure" in reply) throw new RpcError(Code.FAILED_PRECONDITION, reply.failure);
+  if ("failure" in reply) throw refused(reply.failure);
   return { text: reply.text };
 }

@@ -1,4 +1,4 @@
-import { Code, hasCode, RpcError } from "@nanohermes/platform/errors";
+import { Code, hasCode, refused } from "@nanohermes/platform/errors";
 import type { TurnOptions } from "@nanohermes/proto/session/v1/events_pb";
 import { selects } from "@nanohermes/proto/traits";
 import { traitsOf } from "../agents/traits.ts";
@@ -23,10 +23,7 @@ export async function invokeSkill(
   });
   if (!skill) return undefined;
   if (!selects((await traitsOf(invocation))?.skills, name)) {
-    throw new RpcError(
-      Code.FAILED_PRECONDITION,
-      `${name} is not among this agent's skills. Use it with another agent.`,
-    );
+    throw refused(`${name} is not among this agent's skills. Use it with another agent.`);
   }
   const text = `${`/${name} ${argument}`.trimEnd()}\n\n${skill.text}`;
   const stored = await submitMessage(deps, envelopeOf(invocation), { text, options }, call);

@@ -1,4 +1,4 @@
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import { type Session, SessionState } from "@nanohermes/proto/session/v1/session_pb";
 import { byId } from "../inputs.ts";
@@ -33,8 +33,7 @@ export async function listSessions({ deps, call, sessionId }: Invocation): Promi
 }
 
 export async function title({ deps, call, sessionId, argument }: Invocation): Promise<Outcome> {
-  if (!sessionId)
-    throw new RpcError(Code.FAILED_PRECONDITION, "There is no session to name yet. Send a message first.");
+  if (!sessionId) throw refused("There is no session to name yet. Send a message first.");
   const session = argument
     ? (await deps.sessions.updateSession({ sessionId, title: argument }, call)).session
     : await getSession(deps, sessionId, call);

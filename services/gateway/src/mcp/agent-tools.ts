@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import { Code, hasCode, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, hasCode, invalid, type RpcError, refused } from "@nanohermes/platform/errors";
 import { GatewayService } from "@nanohermes/proto/gateway/v1/gateway_pb";
 import { AgentService } from "@nanohermes/proto/session/v1/agents_pb";
 import { SessionState } from "@nanohermes/proto/session/v1/session_pb";
@@ -36,8 +36,7 @@ function define<Schema extends z.ZodObject>(
 const Handle = z.object({ session_id: z.string().min(1), turn: z.int32().min(1) });
 
 const notForModels = (approvalId?: string): RpcError =>
-  new RpcError(
-    Code.FAILED_PRECONDITION,
+  refused(
     `That could be taken as an approval, so it was not sent. ${howToDecide(approvalId)} To answer a question, call get_result with the answer.`,
   );
 

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { type Caller, isService } from "@nanohermes/platform/caller";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import {
@@ -64,7 +64,7 @@ export function deliveryHandlers({ database, bus }: Deps): Handlers<typeof Deliv
       const db = database.as(caller);
       const found = await selectDelivery(db, caller.userId, "id", id);
       if (!found) throw new RpcError(Code.NOT_FOUND, `You have no delivery "${oneLine(id, 60)}". List them for ids.`);
-      if (found.state === "delivered") throw new RpcError(Code.FAILED_PRECONDITION, `${id} has been delivered.`);
+      if (found.state === "delivered") throw refused(`${id} has been delivered.`);
       await requeueDelivery(db, caller.userId, id);
       const row = (await selectDelivery(db, caller.userId, "id", id)) ?? found;
       announceDeliveries(bus);

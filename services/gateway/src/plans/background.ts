@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { BackgroundService, RunInBackgroundRequest } from "@nanohermes/proto/gateway/v1/plans_pb";
@@ -22,7 +22,7 @@ export function backgroundHandlers(deps: Deps): Handlers<typeof BackgroundServic
   async function checkSession(sessionId: string, call: Call): Promise<string> {
     const session = await getSession(deps, sessionId, call);
     if ((await readPlan(deps.sessions, session, call)).open) {
-      throw new RpcError(Code.FAILED_PRECONDITION, "A plan is open. Send /plan approve or /plan drop first.");
+      throw refused("A plan is open. Send /plan approve or /plan drop first.");
     }
     // As a message would, so that the child does not wait for a chat that has been closed.
     if (session.runner !== deps.runner) await resumeSession(deps, sessionId, call);

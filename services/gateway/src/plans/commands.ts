@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { grouped } from "@nanohermes/proto/amounts";
 import {
   ApprovePlanRequestSchema,
@@ -66,7 +66,7 @@ export async function askSeveralModels(invocation: Invocation): Promise<Outcome>
   if (!argument) return { text: "Give the question, as in /moa why does this proof fail?" };
   const { tools } = await deps.toolExecutor.listTools({}, call);
   if (!tools.some(({ definition }) => definition?.name === "mixture_of_agents")) {
-    throw new RpcError(Code.FAILED_PRECONDITION, "Name the models to ask in mixture_of_agents.reference_models first.");
+    throw refused("Name the models to ask in mixture_of_agents.reference_models first.");
   }
   const text = `${argument}\n\n[Put this to the mixture_of_agents tool, with all that it needs to know.]`;
   return sendAs(Delivery.QUEUE)({ ...invocation, argument: text });

@@ -1,4 +1,4 @@
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { UndoService } from "@nanohermes/proto/gateway/v1/undo_pb";
@@ -21,10 +21,7 @@ export function undoHandlers(deps: Deps): Handlers<typeof UndoService> {
   async function idleSession(sessionId: string, call: Call): Promise<Session> {
     const session = await getSession(deps, sessionId, call);
     if (session.state === SessionState.IDLE) return session;
-    throw new RpcError(
-      Code.FAILED_PRECONDITION,
-      "This session has an unfinished turn. Let it end, or cancel it, first.",
-    );
+    throw refused("This session has an unfinished turn. Let it end, or cancel it, first.");
   }
 
   /** Waits for an input that calls no model, so that the next request finds the session idle. */
@@ -32,7 +29,7 @@ export function undoHandlers(deps: Deps): Handlers<typeof UndoService> {
     for await (const item of follow(deps, { sessionId, afterSeq: seq, untilInputSeq: seq }, call)) {
       const event = item.case === "event" && item.value.turn === seq ? item.value.kind : undefined;
       const error = event?.case === "turnEnded" ? event.value.error : undefined;
-      if (error) throw new RpcError(Code.FAILED_PRECONDITION, error.message);
+      if (error) throw refused(error.message);
     }
   }
 
@@ -75,8 +72,7 @@ export function undoHandlers(deps: Deps): Handlers<typeof UndoService> {
     async retryTurn({ sessionId }, call) {
       await idleSession(sessionId, call);
       const { turn, message } = await lastStandingTurn(deps, sessionId, call);
-      if (!message)
-        throw new RpcError(Code.FAILED_PRECONDITION, "Nothing has been sent since /clear. /undo takes it back.");
+      if (!message) throw refused("Nothing has been sent since /clear. /undo takes it back.");
       const { text, images, planning } = message;
       // Leave to skip approvals was given for one run, perhaps with another key.
       const options = message.options && { ...message.options, skipApprovals: false };

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { isHeartbeat } from "@nanohermes/proto/heartbeat";
 import type { Input, UserMessage } from "@nanohermes/proto/session/v1/events_pb";
@@ -29,7 +29,7 @@ export async function lastStandingTurn(deps: Deps, sessionId: string, call: Call
     running = 0;
   }
   const last = standing.at(-1);
-  if (!last) throw new RpcError(Code.FAILED_PRECONDITION, "This session has no turn of its own left to take back.");
+  if (!last) throw refused("This session has no turn of its own left to take back.");
   return last;
 }
 

@@ -1,7 +1,7 @@
 import { type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Caller } from "@nanohermes/platform/caller";
-import { Code, invalid, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, messageOf, RpcError, refused } from "@nanohermes/platform/errors";
 import { newId } from "@nanohermes/platform/ids";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
@@ -52,7 +52,7 @@ export function webhookHandlers(deps: Deps): Handlers<typeof api.WebhookService>
       const db = database.as(call.caller);
       const most = deps.settings.webhooks.max_per_user;
       if ((await store.selectWebhooks(db, userId)).length >= most) {
-        throw new RpcError(Code.FAILED_PRECONDITION, `A user may have ${most} webhooks here. Remove one first.`);
+        throw refused(`A user may have ${most} webhooks here. Remove one first.`);
       }
       const id = newId("whk");
       const sealed = store.sealSecret(sealer, id, secret);

@@ -1,5 +1,5 @@
 import { type Caller, isAdmin } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import { type Draft, type Entry, type List, sizeOf } from "../entries.ts";
 import { scopeName } from "../places.ts";
@@ -24,8 +24,7 @@ type Texts = readonly Pick<Draft, "content">[];
 export function checkRoom(list: List, limit: number, before: Texts, after: Texts): void {
   const size = sizeOf(after);
   if (size <= limit || size <= sizeOf(before)) return;
-  throw new RpcError(
-    Code.FAILED_PRECONDITION,
+  throw refused(
     `Nothing changed: ${list.target} in scope ${scopeName(list)} would hold ${size} of ${limit} characters, ` +
       `${size - limit} too many. Shorten it, or put some in long_term, which has no limit.`,
   );

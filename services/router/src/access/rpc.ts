@@ -1,5 +1,5 @@
 import { inTenant, requireAdmin } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { nearestNames } from "@nanohermes/platform/nearest";
 import { oneLine } from "@nanohermes/platform/text";
 import { ModelAccessService } from "@nanohermes/proto/router/v1/model_access_pb";
@@ -17,7 +17,7 @@ export function serveAccess({ platform, access, directory }: Core): void {
       if (unknown !== undefined) {
         const [nearest] = nearestNames(unknown, known, 1);
         const hint = nearest ? `Did you mean ${nearest}?` : "`nanohermes providers` lists them.";
-        throw new RpcError(Code.INVALID_ARGUMENT, `There is no provider "${oneLine(unknown, 60)}". ${hint}`);
+        throw invalid(`There is no provider "${oneLine(unknown, 60)}". ${hint}`);
       }
       await access.set(caller, { allow: [...new Set(allow)], deny: [...new Set(deny)], redactPii });
       return { access: await access.of(caller) };

@@ -1,5 +1,5 @@
 import { isOperator } from "@nanohermes/platform/caller";
-import { Code, RpcError, SetupError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused, SetupError } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { perMethod } from "@nanohermes/platform/rpc/per-method";
 import { ProviderService } from "@nanohermes/proto/router/v1/providers_pb";
@@ -23,7 +23,7 @@ export function serveProviders(core: Core): void {
       try {
         return await providerHandlers(core)[name](request, call);
       } catch (error) {
-        throw error instanceof SetupError ? new RpcError(Code.FAILED_PRECONDITION, error.message) : error;
+        throw error instanceof SetupError ? refused(error.message) : error;
       }
     };
   const handlers = perMethod<Handlers<typeof ProviderService>>(ProviderService, ({ localName }) =>

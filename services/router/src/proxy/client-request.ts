@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { isObject } from "@nanohermes/platform/json-text";
 import { parsedFrom } from "@nanohermes/platform/parsed-bytes";
 import type { ForwardRequest } from "@nanohermes/proto/router/v1/proxy_pb";
@@ -35,7 +35,7 @@ export function readRequest({ body: bytes, headers }: Pick<ForwardRequest, "body
   const given = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString().trimStart();
   const text = wellFormedJson(given);
   const body = (text === given && parsedFrom(bytes)) || parseJson(text);
-  if (!isObject(body)) throw new RpcError(Code.INVALID_ARGUMENT, "The request body must be a JSON object.");
+  if (!isObject(body)) throw invalid("The request body must be a JSON object.");
   return { text, body, headers, inputTokens: estimateInput(text) };
 }
 

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { isObject } from "@nanohermes/platform/json-text";
 import { oneLine } from "@nanohermes/platform/text";
 import type { JsonObject } from "../json.ts";
@@ -60,6 +60,6 @@ export class Field {
   }
 
   refuse(rule: string): never {
-    throw new RpcError(Code.INVALID_ARGUMENT, `${oneLine(this.path.toWellFormed(), 100)} ${rule}.`);
+    throw invalid(`${oneLine(this.path.toWellFormed(), 100)} ${rule}.`);
   }
 }

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import { Endpoint, type ForwardRequest, type ForwardResponseSchema } from "@nanohermes/proto/router/v1/proxy_pb";
@@ -51,7 +51,7 @@ function jobOf(forwarded: ForwardRequest, request: ClientRequest, { caller }: Ca
   if (endpoint === Endpoint.EMBEDDINGS) return embeddingsJob(model, request);
   if (endpoint === Endpoint.COUNT_TOKENS) return countTokens(model, request);
   const format = FORMATS.get(endpoint);
-  if (!format) throw new RpcError(Code.INVALID_ARGUMENT, `The router does not serve endpoint ${endpoint}.`);
+  if (!format) throw invalid(`The router does not serve endpoint ${endpoint}.`);
   const body = new Field(request.body);
   body.at("stream").flag();
   const pass = new PassThrough(format, request);

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { FailureKind } from "@nanohermes/proto/router/v1/router_pb";
 import type { SearchWebRequest, SearchWebResponseSchema } from "@nanohermes/proto/router/v1/web_search_pb";
@@ -33,5 +33,5 @@ export async function searchWeb(
     }
     if (findings) return { provider, hits: [...findings.hits], answer: findings.answer };
   }
-  throw new RpcError(Code.FAILED_PRECONDITION, reasons.join(" ") || "None of the model providers in use can search.");
+  throw refused(reasons.join(" ") || "None of the model providers in use can search.");
 }

@@ -1,5 +1,5 @@
 import { type Caller, requireOperator } from "@nanohermes/platform/caller";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import type { SetBudgetRequest } from "@nanohermes/proto/spend/v1/budgets_pb";
 import { type Limit, MAX_NAME_LENGTH, type Meter, PERIODS, SCOPES, type Scope, storable, UNITS } from "./limits.ts";
@@ -50,6 +50,6 @@ export function limitFrom(request: SetBudgetRequest, settings: SpendSettings): L
   }
   const currency = request.currency.toUpperCase() || settings.currency;
   if (!CURRENCY.test(currency)) throw invalid("The currency must be a code of three letters, such as CNY.");
-  if (!perDollar(settings, currency)) throw new RpcError(Code.FAILED_PRECONDITION, missingRate(currency));
+  if (!perDollar(settings, currency)) throw refused(missingRate(currency));
   return { ...meter, amount, currency };
 }

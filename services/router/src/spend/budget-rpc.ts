@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { type Caller, isAdmin, requireAdmin, requireOperator } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { formatPeriod } from "@nanohermes/proto/amounts";
 import type { BudgetSchema, BudgetService } from "@nanohermes/proto/spend/v1/budgets_pb";
@@ -47,7 +47,7 @@ export function budgetHandlers({ ledgers, settings, now }: SpendDeps): Handlers<
     return entries.map(({ limit, subject }, place) => {
       const { spent, estimated } = standings[place] as Standing;
       const rate = perDollar(settings, limit.currency);
-      if (!rate) throw new RpcError(Code.FAILED_PRECONDITION, missingRate(limit.currency));
+      if (!rate) throw refused(missingRate(limit.currency));
       const { endsAt } = windows[limit.period];
       const use = { used: (spent + estimated) * rate, estimated: estimated * rate };
       return { ...budgetOf(limit), subject, ...use, resetTime: endsAt && timestampFromDate(endsAt) };

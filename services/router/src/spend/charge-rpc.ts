@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { ChargeService } from "@nanohermes/proto/spend/v1/charges_pb";
 import { ModelError } from "../model-error.ts";
@@ -10,7 +10,7 @@ export function chargeHandlers(admit: Spending["admit"]): Handlers<typeof Charge
   return {
     async charge({ provider, model, usd, refund }, { caller, signal }) {
       if (!provider || !model || !Number.isFinite(usd) || usd < 0) {
-        throw new RpcError(Code.INVALID_ARGUMENT, "A charge needs a provider, a model and a price of zero or more.");
+        throw invalid("A charge needs a provider, a model and a price of zero or more.");
       }
       try {
         // Rate limits are for model calls, so it is not counted as a request.

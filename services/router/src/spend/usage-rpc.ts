@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { isOperator, requireAdmin, SERVICE_CALLER } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { InsightsService, ShareSchema, TotalsSchema } from "@nanohermes/proto/spend/v1/insights_pb";
 import { NO_SUMS, type Sums } from "./batch.ts";
@@ -42,7 +42,7 @@ export function usageHandlers({ ledgers, settings, now }: SpendDeps): Handlers<t
     async getInsights({ days, source, everyone }, { caller }) {
       if (everyone) requireAdmin(caller, "see everyone's usage");
       const everyTenant = everyone && isOperator(caller);
-      if (days > MAX_DAYS) throw new RpcError(Code.INVALID_ARGUMENT, `The days must be from 1 to ${MAX_DAYS}.`);
+      if (days > MAX_DAYS) throw invalid(`The days must be from 1 to ${MAX_DAYS}.`);
       await ledgers.syncEverywhere(caller.tenantId, everyTenant);
       const firstDay = dayOf(now() - ((days || DEFAULT_DAYS) - 1) * 86_400_000);
       const db = ledgers.dbOf((everyTenant ? SERVICE_CALLER : caller).tenantId);

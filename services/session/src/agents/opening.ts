@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import type { Caller } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { RpcError, refused } from "@nanohermes/platform/errors";
 import { type Profile, ProfileSchema, type SubmitRequest } from "@nanohermes/proto/session/v1/session_pb";
 import { MemoryUse, SelectionSchema, type Traits, TraitsSchema } from "@nanohermes/proto/session/v1/traits_pb";
 import { expandToolsets } from "@nanohermes/proto/toolsets";
@@ -46,7 +46,7 @@ async function resolve(db: Db, roster: Roster, caller: Caller, opening: Opening)
     const open = await selectSession(db, userId, session.case === "sessionId" ? "id" : "name", session.value);
     if (open && name && open.profile?.agent !== name) {
       const owner = open.profile?.agent ? `the agent ${open.profile.agent}` : "the default agent";
-      throw new RpcError(Code.FAILED_PRECONDITION, `This session belongs to ${owner}. Start a new one for another.`);
+      throw refused(`This session belongs to ${owner}. Start a new one for another.`);
     }
     if (open || session.case === "sessionId") return profile;
   }

@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type Caller, isAdmin, requireAdmin } from "@nanohermes/platform/caller";
 import type { Database } from "@nanohermes/platform/database";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 import { type Agent, type AgentService, AgentSource } from "@nanohermes/proto/session/v1/agents_pb";
@@ -72,7 +72,7 @@ export async function putAgent(deps: AgentDeps, caller: Caller, wish: Wish): Pro
   const outcome = await saveAgent(db, isShared ? TENANTS : caller.userId, judgedAsDefault(agent), { replace, most });
   if (outcome === "taken") throw taken(`There is already an agent named ${name}. Choose another name, or replace it.`);
   if (outcome === "full") {
-    throw new RpcError(Code.FAILED_PRECONDITION, `At most ${most} agents can be kept. Remove one first.`);
+    throw refused(`At most ${most} agents can be kept. Remove one first.`);
   }
   return agent;
 }
@@ -94,7 +94,7 @@ export function agentHandlers(deps: AgentDeps): Handlers<typeof AgentService> {
       const { source } = await roster.find(caller, name, true);
       if (source === AgentSource.TENANT) requireAdmin(caller, "remove the tenant's agent");
       const place = source === AgentSource.PRESET ? "is a preset" : "is defined in the operator's configuration";
-      throw new RpcError(Code.FAILED_PRECONDITION, `The agent ${name} ${place}, so it cannot be removed here.`);
+      throw refused(`The agent ${name} ${place}, so it cannot be removed here.`);
     },
   };
 }

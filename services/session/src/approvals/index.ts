@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { type Caller, isAdmin } from "@nanohermes/platform/caller";
-import { Code, hasCode, RpcError } from "@nanohermes/platform/errors";
+import { Code, hasCode, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import { MAX_REASON_LENGTH, SPANS } from "@nanohermes/proto/approvals";
@@ -13,10 +13,7 @@ import { selectApprovals } from "./store.ts";
 const whoseFor = (caller: Caller): string | undefined => (isAdmin(caller) ? undefined : caller.userId);
 
 const notPending = (): RpcError =>
-  new RpcError(
-    Code.FAILED_PRECONDITION,
-    "That approval is no longer pending: it was answered, it expired, or its turn was cancelled.",
-  );
+  refused("That approval is no longer pending: it was answered, it expired, or its turn was cancelled.");
 
 export function approvalHandlers(
   { database }: Deps,
@@ -64,9 +61,9 @@ export function approvalHandlers(
 function check({ decision, reason }: DecideApprovalRequest): void {
   if (![...SPANS.values(), Decision.DENY].includes(decision)) {
     const choices = "DECISION_ONCE, DECISION_SESSION, DECISION_ALWAYS or DECISION_DENY";
-    throw new RpcError(Code.INVALID_ARGUMENT, `decision must be ${choices}.`);
+    throw invalid(`decision must be ${choices}.`);
   }
   if (reason.length > MAX_REASON_LENGTH) {
-    throw new RpcError(Code.INVALID_ARGUMENT, `The reason is over ${MAX_REASON_LENGTH} characters. Shorten it.`);
+    throw invalid(`The reason is over ${MAX_REASON_LENGTH} characters. Shorten it.`);
   }
 }

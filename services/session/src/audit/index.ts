@@ -1,6 +1,6 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { isAdmin } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Platform } from "@nanohermes/platform/service";
 import { type AuditRecord, AuditService, AuditWriterService } from "@nanohermes/proto/session/v1/audit_pb";
 import type { Deps } from "../deps.ts";
@@ -47,6 +47,6 @@ const tokenOf = ({ time, id }: AuditRecord): string =>
 function positionOf(token: string): Position | undefined {
   if (!token) return undefined;
   const [, ms, id] = /^(\d{1,14}) ([^\0]+)$/.exec(Buffer.from(token, "base64url").toString()) ?? [];
-  if (!id) throw new RpcError(Code.INVALID_ARGUMENT, "That page token is not valid. Start again without one.");
+  if (!id) throw invalid("That page token is not valid. Start again without one.");
   return { time: new Date(Number(ms)), id };
 }

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn } from "@nanohermes/platform/text";
 import type { DelegateRequest, DelegationService } from "@nanohermes/proto/session/v1/delegation_pb";
@@ -71,8 +71,8 @@ async function ownSession(db: Db, id: string, { caller }: Call): Promise<Session
 }
 
 function check({ key, tasks }: DelegateRequest): void {
-  if (!key) throw new RpcError(Code.INVALID_ARGUMENT, "A key is required, so that a repeat opens no more children.");
+  if (!key) throw invalid("A key is required, so that a repeat opens no more children.");
   if (tasks.length === 0 || tasks.some(({ goal }) => !goal.trim())) {
-    throw new RpcError(Code.INVALID_ARGUMENT, "Give at least one task, and a goal for each.");
+    throw invalid("Give at least one task, and a goal for each.");
   }
 }

@@ -1,5 +1,5 @@
 import { attributed } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Metrics } from "@nanohermes/platform/metrics";
 import type { Call } from "@nanohermes/platform/rpc";
 import { forTextColumn } from "@nanohermes/platform/text";
@@ -38,7 +38,7 @@ export function familyWriters(deps: FamilyDeps, settings: DelegationSettings, me
     const row = await own.select("open_question").where("id", "=", sessionId).executeTakeFirst();
     if (row?.open_question !== AWAITS_CHILDREN) return;
     const message = "The turn waits for its sub-agents, and asks nothing. Send the text as a message instead.";
-    throw new RpcError(Code.FAILED_PRECONDITION, message);
+    throw refused(message);
   }
 
   return {

@@ -1,5 +1,5 @@
 import { isFirstUser, requireAdmin, SERVICE_CALLER } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { ErasureService } from "@nanohermes/proto/session/v1/erasure_pb";
 import { sql } from "kysely";
@@ -38,14 +38,14 @@ export function erasureHandlers(deps: Deps): Handlers<typeof ErasureService> {
 
     async beginErasure(request, { caller }) {
       requireAdmin(caller, "erase a user");
-      if (!request.user) throw new RpcError(Code.INVALID_ARGUMENT, "Name the user to erase.");
+      if (!request.user) throw invalid("Name the user to erase.");
       const { db, user, isSelf } = await reachUser(deps, caller, request);
       const tenantId = request.tenant || caller.tenantId;
       if (isFirstUser({ tenantId, userId: user.id })) {
         const message = "The operator cannot be erased. Delete their sessions and memories instead.";
-        throw new RpcError(Code.FAILED_PRECONDITION, message);
+        throw refused(message);
       }
-      if (isSelf) throw new RpcError(Code.FAILED_PRECONDITION, "You cannot erase yourself. Ask another admin.");
+      if (isSelf) throw refused("You cannot erase yourself. Ask another admin.");
       await disableUser(db, bus, user.id);
       announceAccess(bus, tenantId);
       const { rows } = await sql<ErasureRow>`
@@ -58,7 +58,7 @@ export function erasureHandlers(deps: Deps): Handlers<typeof ErasureService> {
 
     async finishErasure({ erasure, dueInMs }, { caller }) {
       requireService(caller);
-      if (!erasure?.owner) throw new RpcError(Code.INVALID_ARGUMENT, "Name the erasure to finish.");
+      if (!erasure?.owner) throw invalid("Name the erasure to finish.");
       const { tenantId, userId } = erasure.owner;
       const statement = erasure.lastPass
         ? sql`delete from erasures where user_id = ${userId} and last_pass`

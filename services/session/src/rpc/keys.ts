@@ -1,6 +1,6 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { FIRST_USER, USUAL_SCOPES } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Deps, SessionHandlers } from "../deps.ts";
 import { requireService, userDisabled } from "../errors.ts";
 import { FIRST_KEY_NAME, selectKeyOwner, upsertKey } from "../store/keys.ts";
@@ -37,7 +37,7 @@ export function keyHandlers({ database }: Deps): SessionHandlers<"authenticate" 
 
     async ensureAdminKey({ key, replace }, { caller }) {
       requireService(caller);
-      if (!key) throw new RpcError(Code.INVALID_ARGUMENT, "An API key cannot be empty.");
+      if (!key) throw invalid("An API key cannot be empty.");
       return { inForce: await upsertKey(database.as(FIRST_USER), FIRST_USER.userId, FIRST_KEY_NAME, key, replace) };
     },
   };

@@ -1,5 +1,5 @@
 import { SERVICE_CALLER } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import { forTextColumn } from "@nanohermes/platform/text";
 import { announceEvents, announceFacts, announceWatchedFacts, wakeWorkers } from "../announce.ts";
 import { createExpirySweep, noteWait } from "../approvals/store.ts";
@@ -40,7 +40,7 @@ export function logHandlers(
 
     async commit(request, { caller }) {
       const { lease, events } = request;
-      if (!lease || !request.commitId) throw new RpcError(Code.INVALID_ARGUMENT, "A commit needs a lease and an id.");
+      if (!lease || !request.commitId) throw invalid("A commit needs a lease and an id.");
       const payloads = events.map(encodeEvent);
       const row = (await tryAppend?.(caller.tenantId, { userId: caller.userId, request, payloads }))
         ? appendedAfter(request.afterSeq)

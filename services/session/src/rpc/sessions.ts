@@ -1,6 +1,6 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Caller } from "@nanohermes/platform/caller";
-import { Code, RpcError, systemCode } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, systemCode } from "@nanohermes/platform/errors";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 import { type Session, SessionState } from "@nanohermes/proto/session/v1/session_pb";
 import { announceFacts, wakeWorkers } from "../announce.ts";
@@ -91,5 +91,5 @@ function readPageToken(token: string): store.SessionFilter["before"] {
   if (!token) return undefined;
   const [, time, id] = /^(\d{1,14})\.(\w+)$/.exec(token) ?? [];
   if (time && id) return { updatedAt: new Date(Number(time)), id };
-  throw new RpcError(Code.INVALID_ARGUMENT, "That is not a page token. Use the one from the previous page.");
+  throw invalid("That is not a page token. Use the one from the previous page.");
 }

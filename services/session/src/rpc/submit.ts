@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { timestampNow } from "@bufbuild/protobuf/wkt";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import { newId } from "@nanohermes/platform/ids";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 import { isNoActivity } from "@nanohermes/proto/heartbeat";
@@ -48,8 +48,8 @@ export function submitHandlers({ database, bus }: Deps, roster: Roster, tryOpen?
   return {
     async submit(request, { caller, trace }) {
       const { session, input } = request;
-      if (!input?.kind.case) throw new RpcError(Code.INVALID_ARGUMENT, "There is no input to submit.");
-      if (!request.idempotencyKey) throw new RpcError(Code.INVALID_ARGUMENT, "An idempotency key is required.");
+      if (!input?.kind.case) throw invalid("There is no input to submit.");
+      if (!request.idempotencyKey) throw invalid("An idempotency key is required.");
       const { kind } = input;
       const event = create(EventSchema, {
         time: timestampNow(),
@@ -98,19 +98,13 @@ export function submitHandlers({ database, bus }: Deps, roster: Roster, tryOpen?
         case "no_parent":
           throw noSuchSession(request.profile?.parentId ?? "");
         case "not_bare":
-          throw new RpcError(
-            Code.FAILED_PRECONDITION,
-            "This session was opened with memory on, so it cannot become incognito. Start a new session.",
-          );
+          throw refused("This session was opened with memory on, so it cannot become incognito. Start a new session.");
         case "disabled":
           throw userDisabled(Code.PERMISSION_DENIED);
         case "in_use":
           throw sessionInUse();
         case "no_question":
-          throw new RpcError(
-            Code.FAILED_PRECONDITION,
-            "That question is not open. Send the text as a message instead.",
-          );
+          throw refused("That question is not open. Send the text as a message instead.");
       }
     },
   };

@@ -1,5 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn } from "@nanohermes/platform/text";
 import type { SearchService } from "@nanohermes/proto/session/v1/search_pb";
@@ -15,7 +15,7 @@ export function searchHandlers(deps: SearchDeps): Handlers<typeof SearchService>
   return {
     async searchSessions({ query, limit }, call) {
       if (!query.trim() || query.length > MAX_QUERY_CHARS) {
-        throw new RpcError(Code.INVALID_ARGUMENT, `The query must have 1 to ${MAX_QUERY_CHARS} characters.`);
+        throw invalid(`The query must have 1 to ${MAX_QUERY_CHARS} characters.`);
       }
       const complete = await catchUp(deps, call);
       const [db, { userId }] = [deps.database.as(call.caller), call.caller];

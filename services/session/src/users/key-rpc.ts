@@ -9,7 +9,7 @@ import {
   scopesOf,
   USUAL_SCOPES,
 } from "@nanohermes/platform/caller";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn, oneLine } from "@nanohermes/platform/text";
 import type { ApiKeySchema, UserService } from "@nanohermes/proto/session/v1/users_pb";
@@ -74,7 +74,7 @@ export async function limitsOfNewKey(
 function checkNotConfigured({ tenant_id, id }: UserRow, name: string): void {
   if (name !== FIRST_KEY_NAME || !isFirstUser({ tenantId: tenant_id, userId: id })) return;
   const fix = "To replace it, set NANOHERMES_API_KEY to a new key and restart.";
-  throw new RpcError(Code.FAILED_PRECONDITION, `The operator's key "${name}" belongs to the server. ${fix}`);
+  throw refused(`The operator's key "${name}" belongs to the server. ${fix}`);
 }
 
 export function apiKeyHandlers(deps: Deps): Pick<Handlers<typeof UserService>, "addKey" | "listKeys" | "revokeKey"> {
@@ -84,7 +84,7 @@ export function apiKeyHandlers(deps: Deps): Pick<Handlers<typeof UserService>, "
       const name = checkedName("key", request.name);
       checkNotConfigured(user, name);
       if (user.origin === "end-user") {
-        throw new RpcError(Code.FAILED_PRECONDITION, "An end user has no keys. Use the service key, with X-End-User.");
+        throw refused("An end user has no keys. Use the service key, with X-End-User.");
       }
       const made = await insertKey(db, { user_id: user.id, name, ...(await limitsOfNewKey(deps, caller, request)) });
       if (made) return { details: toApiKey(made.row), key: made.key };

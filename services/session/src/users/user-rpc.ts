@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { type Caller, isOperator, requireAdmin, requireOperator, roleOf, scopesOf } from "@nanohermes/platform/caller";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { forTextColumn } from "@nanohermes/platform/text";
 import type { TenantSchema, UserSchema, UserService } from "@nanohermes/proto/session/v1/users_pb";
@@ -51,7 +51,7 @@ export function userHandlers(deps: Deps): Handlers<typeof UserService> {
     const reached = await reachUser(deps, caller, named);
     if (!reached.isSelf) return reached;
     const problem = isOperator(caller) ? "The operator is always an enabled admin." : "Ask another admin.";
-    throw new RpcError(Code.FAILED_PRECONDITION, `You cannot do that to yourself. ${problem}`);
+    throw refused(`You cannot do that to yourself. ${problem}`);
   }
 
   function changed(row: UserRow): { user: MessageInitShape<typeof UserSchema> } {
@@ -105,7 +105,7 @@ export function userHandlers(deps: Deps): Handlers<typeof UserService> {
       const role = checkedRole(request.role);
       if (user.origin !== "added" && user.origin !== "chat") {
         const source = user.origin === "oidc" ? "their groups at the identity provider" : "the service key's owner";
-        throw new RpcError(Code.FAILED_PRECONDITION, `The role of ${user.id} follows ${source}. Change it there.`);
+        throw refused(`The role of ${user.id} follows ${source}. Change it there.`);
       }
       // A turn runs with a member's rights, so one that went on would outlast them.
       if (role === "viewer") return changed((await stopUser(db, deps.bus, user.id, { role })).row);

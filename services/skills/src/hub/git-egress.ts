@@ -1,7 +1,7 @@
 import { hostOf, portOf } from "@nanohermes/platform/egress/addresses";
 import { createGuard } from "@nanohermes/platform/egress/guard";
 import { type Relay, startRelay } from "@nanohermes/platform/egress/relay";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import { isGitUrl, type Settings } from "../config.ts";
 
 const isHttp = (address: string): boolean => /^https?:/i.test(address);
@@ -11,7 +11,7 @@ function endpointOf(address: string): URL | undefined {
   if (!isGitUrl(address) || /^file:/i.test(address)) return undefined;
   const url = address.replace(/^([\w.-]+@[\w.-]+):/, "ssh://$1/").replace(/^(?:ssh|git):/i, "https:");
   if (URL.canParse(url)) return new URL(url);
-  throw new RpcError(Code.INVALID_ARGUMENT, "A Git URL has no valid host. Correct it.");
+  throw invalid("A Git URL has no valid host. Correct it.");
 }
 
 /**

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Code, messageOf, RpcError, systemCode } from "@nanohermes/platform/errors";
+import { Code, messageOf, RpcError, refused, systemCode } from "@nanohermes/platform/errors";
 import { oneLine, tail } from "@nanohermes/platform/text";
 import type { Settings } from "../config.ts";
 import { isAbsent } from "../folder-files.ts";
@@ -37,8 +37,7 @@ export async function checkOut(
   signal?: AbortSignal,
 ): Promise<string> {
   const { timeout_seconds: seconds, max_download_bytes: maxBytes } = settings.hub;
-  const failure = (why: string): RpcError =>
-    new RpcError(Code.FAILED_PRECONDITION, `Cannot fetch ${source.label}: ${withoutPasswords(why)}`);
+  const failure = (why: string): RpcError => refused(`Cannot fetch ${source.label}: ${withoutPasswords(why)}`);
   const tooLarge = failure(`it has over ${maxBytes} bytes (skills.hub.max_download_bytes).`);
   using relay = await guardGit(source.url, settings);
   const limits = new AbortController();

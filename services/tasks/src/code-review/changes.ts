@@ -1,4 +1,4 @@
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { invalid, messageOf } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 
@@ -23,18 +23,14 @@ export function readDiff(diff: string): ChangedFile[] {
     // A diff that was saved on Windows has CRLF after its headers too.
     patches = parsePatch(diff.replaceAll("\r\n", "\n"));
   } catch (error) {
-    throw new RpcError(
-      Code.INVALID_ARGUMENT,
-      `The diff is damaged: ${oneLine(messageOf(error), 200)}. Make it again with \`git diff\`.`,
-    );
+    throw invalid(`The diff is damaged: ${oneLine(messageOf(error), 200)}. Make it again with \`git diff\`.`);
   }
   const files = patches.flatMap((patch) => {
     const [from = "", to = ""] = [patch.oldFileName?.replace(/^a\//, ""), patch.newFileName?.replace(/^b\//, "")];
     const path = to === "/dev/null" ? from : to;
     return path ? { path, status: statusOf(patch, from), hunks: patch.hunks } : [];
   });
-  if (files.length === 0)
-    throw new RpcError(Code.INVALID_ARGUMENT, "That is no unified diff. Make one with `git diff`.");
+  if (files.length === 0) throw invalid("That is no unified diff. Make one with `git diff`.");
   return files;
 }
 

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { ReviewCodeRequest } from "@nanohermes/proto/tasks/v1/code_review_pb";
@@ -22,7 +22,7 @@ export interface Opinion {
 
 export function reviewersOf({ reviewers, dual }: ReviewCodeRequest, configured: readonly string[]): Reviewer[] {
   if (reviewers.length > 2 || reviewers.some((name) => !/^\S{1,200}$/.test(name))) {
-    throw new RpcError(Code.INVALID_ARGUMENT, "Name one reviewer or two: nanohermes, a model, claude-code or codex.");
+    throw invalid("Name one reviewer or two: nanohermes, a model, claude-code or codex.");
   }
   const [first = "", named] = reviewers.length > 0 ? reviewers : configured;
   const second = named ?? (dual ? (configured.find((name) => name !== first) ?? first) : undefined);

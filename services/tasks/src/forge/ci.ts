@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { head, tail } from "@nanohermes/platform/text";
 import { type GitHub, orNothing } from "./client.ts";
 
@@ -43,7 +43,7 @@ export async function readChecks({ octokit, at }: GitHub, commit: string): Promi
   const statuses = await paginate(rest.repos.listCommitStatusesForRef, { ...query, ref: commit }).catch(orNothing(403));
   if (!statuses || !(runs ?? workflows)) {
     const message = `Your token cannot read the CI of ${at.owner}/${at.repo}. Let it read actions and commit statuses.`;
-    throw new RpcError(Code.FAILED_PRECONDITION, message);
+    throw refused(message);
   }
   // Both lists are newest first. A run that a newer one replaced does not count, and neither do its jobs.
   const current = firstOfEach(workflows ?? [], (run) => `${run.workflow_id} ${run.event}`);

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { Octokit, RequestError } from "octokit";
@@ -104,7 +104,7 @@ const noToken = ({ host }: GitHub): string =>
   `You have no token for ${new URL(host.origin).host}. Store one with ${howToStoreToken(host)}.`;
 
 export function requireToken(github: GitHub): GitHub {
-  if (!github.hasToken) throw new RpcError(Code.FAILED_PRECONDITION, noToken(github));
+  if (!github.hasToken) throw refused(noToken(github));
   return github;
 }
 

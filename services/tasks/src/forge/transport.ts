@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createEgress } from "@nanohermes/platform/egress";
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { messageOf, refused } from "@nanohermes/platform/errors";
 import { pause } from "@nanohermes/platform/retry";
 import { tail } from "@nanohermes/platform/text";
 import type { Host } from "./address.ts";
@@ -94,10 +94,7 @@ export function createTransport({ platform, meters }: Forge, { host, token, pati
   return async (url: string, init: RequestInit): Promise<Response> => {
     // The address of a next page comes from the server.
     if (new URL(url).origin !== api.origin) {
-      throw new RpcError(
-        Code.FAILED_PRECONDITION,
-        `${api.host} links to ${new URL(url).host}. List that name in github.hosts.`,
-      );
+      throw refused(`${api.host} links to ${new URL(url).host}. List that name in github.hosts.`);
     }
     const key = `${account} ${url}`;
     for (let waits = 0; ; waits++) {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { create, toJson } from "@bufbuild/protobuf";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import { newId } from "@nanohermes/platform/ids";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { readPlan } from "@nanohermes/proto/plans";
@@ -44,7 +44,7 @@ export function goalHandlers(deps: GoalDeps, wake: () => void): Handlers<typeof 
 
   async function refuseDuringPlan(sessionId: string, call: Call): Promise<void> {
     if (!(await readPlan(sessions, await getSession(deps, sessionId, call), call)).open) return;
-    throw new RpcError(Code.FAILED_PRECONDITION, "A plan is open. Send /plan approve or /plan drop first.");
+    throw refused("A plan is open. Send /plan approve or /plan drop first.");
   }
 
   return {
@@ -91,7 +91,7 @@ export function goalHandlers(deps: GoalDeps, wake: () => void): Handlers<typeof 
 }
 
 function required(goal: Goal | undefined): Goal {
-  if (!goal) throw new RpcError(Code.FAILED_PRECONDITION, "This session has no goal. Set one with /goal TEXT.");
+  if (!goal) throw refused("This session has no goal. Set one with /goal TEXT.");
   return goal;
 }
 
@@ -102,10 +102,10 @@ function resumed(goal: Goal): Goal {
 
 function newGoal(request: SetGoalRequest, { caller }: Call, limits: GoalSettings): Goal {
   const [text, check] = [request.text.trim(), request.check.trim()];
-  if (!text) throw new RpcError(Code.INVALID_ARGUMENT, "The goal is empty. Say what should be true in the end.");
+  if (!text) throw invalid("The goal is empty. Say what should be true in the end.");
   if (text.length + check.length > limits.max_chars) {
     const advice = `A goal and its check have ${limits.max_chars} characters at most. Put the details in a file.`;
-    throw new RpcError(Code.INVALID_ARGUMENT, advice);
+    throw invalid(advice);
   }
   const retried = JSON.stringify([caller.tenantId, caller.userId, request.idempotencyKey]);
   return {

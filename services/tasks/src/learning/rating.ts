@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import type { Event } from "@nanohermes/proto/session/v1/events_pb";
 import { readLog } from "@nanohermes/proto/session-log";
@@ -17,13 +17,10 @@ export async function rateTurn(
 ): Promise<Omit<RateTurnResponse, "$typeName">> {
   const { sessionId, rating, note } = request;
   if (rating !== Rating.GOOD && rating !== Rating.BAD) {
-    throw new RpcError(Code.INVALID_ARGUMENT, "rating must be RATING_GOOD or RATING_BAD.");
+    throw invalid("rating must be RATING_GOOD or RATING_BAD.");
   }
   if (note.length > MAX_NOTE_CHARS) {
-    throw new RpcError(
-      Code.INVALID_ARGUMENT,
-      `The note has ${note.length} characters, and the limit is ${MAX_NOTE_CHARS}. Shorten it.`,
-    );
+    throw invalid(`The note has ${note.length} characters, and the limit is ${MAX_NOTE_CHARS}. Shorten it.`);
   }
   const events: Event[] = [];
   for await (const event of readLog(deps.sessions, sessionId, Math.max(0, request.turn - 1), call)) events.push(event);

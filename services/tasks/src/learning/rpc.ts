@@ -1,6 +1,6 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { attributed } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import { newId } from "@nanohermes/platform/ids";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
@@ -41,7 +41,7 @@ export function learningHandlers(deps: LearningDeps, wake: () => void): Handlers
     },
 
     async getReport(request, call) {
-      if (request.weeks > MAX_WEEKS) throw new RpcError(Code.INVALID_ARGUMENT, `weeks can be at most ${MAX_WEEKS}.`);
+      if (request.weeks > MAX_WEEKS) throw invalid(`weeks can be at most ${MAX_WEEKS}.`);
       const [db, { userId }] = [database.as(call.caller), call.caller];
       const { weeks, unsettled } = await candidates.summarise({ weeks: request.weeks || DEFAULT_WEEKS }, call);
       const saved = await countSavedMemories(db, userId);

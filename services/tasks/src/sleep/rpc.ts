@@ -1,5 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { SleepService } from "@nanohermes/proto/tasks/v1/sleep_pb";
@@ -17,7 +17,7 @@ const WAIT_FOR_REPORT_MS = 15_000;
 
 function refuseChoice(what: string, given: string, choices: readonly string[]): never {
   const list = `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`;
-  throw new RpcError(Code.INVALID_ARGUMENT, `There is no ${what} "${oneLine(given, 40)}". Choose ${list}.`);
+  throw invalid(`There is no ${what} "${oneLine(given, 40)}". Choose ${list}.`);
 }
 
 /** `wake` has this process look for facts and jobs now. */
@@ -26,12 +26,12 @@ export function sleepHandlers(deps: SleepDeps, wake: () => void): Handlers<typeo
 
   function requireEnabled(): void {
     if (!sleep.disabledBy) return;
-    throw new RpcError(Code.FAILED_PRECONDITION, `Sleep is off for everyone. Set ${sleep.disabledBy} to true.`);
+    throw refused(`Sleep is off for everyone. Set ${sleep.disabledBy} to true.`);
   }
 
   return {
     async getSleepStatus({ reports }, { caller }) {
-      if (reports > KEPT_REPORTS) throw new RpcError(Code.INVALID_ARGUMENT, `reports can be at most ${KEPT_REPORTS}.`);
+      if (reports > KEPT_REPORTS) throw invalid(`reports can be at most ${KEPT_REPORTS}.`);
       const db = database.as(caller);
       const sleeper = await selectSleeper(db, caller.userId);
       const job = await selectPresentJob(db, caller.userId);
@@ -72,7 +72,7 @@ export function sleepHandlers(deps: SleepDeps, wake: () => void): Handlers<typeo
       const [db, { userId }] = [database.as(call.caller), call.caller];
       if (sleep.regimenOf((await selectSleeper(db, userId)).profile).profile === "off") {
         const choose = "Choose a profile first: /sleep balanced, or nanohermes sleep profile balanced.";
-        throw new RpcError(Code.FAILED_PRECONDITION, `Sleep is off. ${choose}`);
+        throw refused(`Sleep is off. ${choose}`);
       }
       // The turn that has just ended is the one that the user has in mind.
       await waitUntil(deps, call, WAIT_FOR_FACTS_MS, async () => {

@@ -1,5 +1,5 @@
 import { isOperator, requireOperator } from "@nanohermes/platform/caller";
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, messageOf, RpcError } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { BrowserService } from "@nanohermes/proto/tool_executor/v1/browser_pb";
 import { type Host, userOf } from "./commands.ts";
@@ -30,7 +30,7 @@ export const browserHandlers = (door: BrowserDoor): Handlers<typeof BrowserServi
     requireOperator(caller, "choose the browser");
     if (!door.isEnabled) unusable(door.whyOff);
     if (cdpUrl && !CdpAddress.safeParse(cdpUrl).success) {
-      throw new RpcError(Code.INVALID_ARGUMENT, "Give an http(s):// or ws(s):// address, with its port.");
+      throw invalid("Give an http(s):// or ws(s):// address, with its port.");
     }
     const { detail } = await (await door.host()).connect(userOf(caller), cdpUrl).catch(unusable);
     door.onConnect(cdpUrl !== "");

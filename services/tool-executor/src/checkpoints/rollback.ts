@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { listPaths } from "@nanohermes/proto/reports/checkpoint";
 import { OnConflict, type Restoration } from "@nanohermes/proto/tool_executor/v1/checkpoints_pb";
 import { type Change, planRollback } from "./plan.ts";
@@ -17,8 +17,7 @@ export async function rollBack(
   const { sessions, others, both } = await planRollback(since, store.compare);
   const overwrites = onConflict === OnConflict.OVERWRITE;
   if (both.length > 0 && !overwrites && onConflict !== OnConflict.KEEP) {
-    throw new RpcError(
-      Code.FAILED_PRECONDITION,
+    throw refused(
       `Nothing was rolled back, because these files may hold edits made outside this session's turns: ${listPaths(namesOf(both))}. Add --keep to leave them as they are, or --force to roll them back too (in the API, set on_conflict).`,
     );
   }

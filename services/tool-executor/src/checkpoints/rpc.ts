@@ -1,5 +1,5 @@
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import type { CheckpointService } from "@nanohermes/proto/tool_executor/v1/checkpoints_pb";
 import type { SessionKey } from "../ledger/store.ts";
@@ -33,7 +33,7 @@ export function requestHandlers(
       if (!(cause instanceof NoCheckpoint || cause instanceof SandboxError)) throw cause;
       throw new RpcError(Code.FAILED_PRECONDITION, cause.message, { cause });
     }
-    throw new RpcError(Code.FAILED_PRECONDITION, "Checkpoints are off. Set checkpoints.enabled to true.");
+    throw refused("Checkpoints are off. Set checkpoints.enabled to true.");
   }
 
   return {

@@ -1,5 +1,5 @@
 import { requireOperator } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { eventNamed, type HookEvent } from "@nanohermes/proto/hook-events";
 import type { HookEventService, HooksService } from "@nanohermes/proto/tool_executor/v1/hooks_pb";
@@ -57,11 +57,11 @@ export function createOperatorHandlers(
 function eventOf(name: string): HookEvent {
   const event = eventNamed(name);
   if (event) return event;
-  throw new RpcError(Code.INVALID_ARGUMENT, `Cannot run the hooks: ${unknownEvent(name)}`);
+  throw invalid(`Cannot run the hooks: ${unknownEvent(name)}`);
 }
 
 function fieldsOf(json: string): Fields {
   const fields = objectIn(json || "{}");
   if (fields) return fields;
-  throw new RpcError(Code.INVALID_ARGUMENT, 'The data is not a JSON object. Write it like {"command": "ls"}.');
+  throw invalid('The data is not a JSON object. Write it like {"command": "ls"}.');
 }

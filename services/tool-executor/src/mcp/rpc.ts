@@ -1,5 +1,5 @@
 import { type Caller, isOperator, isService } from "@nanohermes/platform/caller";
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { Code, messageOf, RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call, Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { McpService } from "@nanohermes/proto/tool_executor/v1/mcp_pb";
@@ -47,7 +47,7 @@ export function createMcpHandlers(deps: HandlerDeps): Handlers<typeof McpService
 
   function accountOf(name: string, call: Call): Account {
     const server = find(name);
-    if (server.state !== "usable") throw new RpcError(Code.FAILED_PRECONDITION, whyNot(server));
+    if (server.state !== "usable") throw refused(whyNot(server));
     return { caller: userOf(call), server };
   }
 

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { create, type JsonObject } from "@bufbuild/protobuf";
 import { type Caller, inTenant, isFirstUser, requireAdmin } from "@nanohermes/platform/caller";
 import type { Config } from "@nanohermes/platform/config";
-import { Code, hasCode, RpcError } from "@nanohermes/platform/errors";
+import { Code, hasCode, invalid } from "@nanohermes/platform/errors";
 import type { Client, Handlers } from "@nanohermes/platform/rpc";
 import type { AgentService } from "@nanohermes/proto/session/v1/agents_pb";
 import type { Traits } from "@nanohermes/proto/session/v1/traits_pb";
@@ -51,10 +51,10 @@ export function createPolicyHandlers({
       const traits = await traitsOfAgent(profile, caller);
       const backend = request.backend || traits?.backend || readSettings(config).terminal.backend;
       if (!BACKEND_NAMES.includes(backend)) {
-        throw new RpcError(Code.INVALID_ARGUMENT, `There is no such backend. Use one of ${BACKEND_NAMES.join(", ")}.`);
+        throw invalid(`There is no such backend. Use one of ${BACKEND_NAMES.join(", ")}.`);
       }
       if (!command.trim() === !tool) {
-        throw new RpcError(Code.INVALID_ARGUMENT, "Give either a command, or a tool and its arguments.");
+        throw invalid("Give either a command, or a tool and its arguments.");
       }
       const agent = agentRules(traits, create(ToolSchema, { definition: { name: tool || "terminal" } }));
       if (!Array.isArray(agent)) return { ruling: agent, backend };

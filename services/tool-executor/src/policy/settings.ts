@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { MAX_RULES, ruleSchema } from "@nanohermes/proto/policy-rules";
 import * as z from "zod";
 import { BACKEND_NAMES } from "../backends/kinds.ts";
@@ -35,5 +35,5 @@ export function parseTenantPolicy(value: unknown): z.output<typeof TenantPolicy>
   const { data, error } = TenantPolicy.safeParse(value);
   if (data) return data;
   const problems = error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || "the policy"}: ${message}`);
-  throw new RpcError(Code.INVALID_ARGUMENT, `The rules were not changed. Correct ${problems.join("; ")}.`);
+  throw invalid(`The rules were not changed. Correct ${problems.join("; ")}.`);
 }

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { ServiceSecretsService } from "@nanohermes/proto/tool_executor/v1/service_secrets_pb";
 import type { Vault } from "./vault.ts";
@@ -7,7 +7,7 @@ export function serviceSecretHandlers(vault: Vault): Handlers<typeof ServiceSecr
   return {
     async readGitToken({ origin }, { caller }) {
       const held = (await vault.recent(caller)).secrets.find(({ kind, name }) => kind === "git" && name === origin);
-      if (held?.problem) throw new RpcError(Code.FAILED_PRECONDITION, held.problem);
+      if (held?.problem) throw refused(held.problem);
       return { token: held?.value ?? "" };
     },
     async redactTexts({ texts }, { caller }) {

@@ -1,6 +1,6 @@
 import type { Caller } from "@nanohermes/platform/caller";
 import type { Database } from "@nanohermes/platform/database";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { newId } from "@nanohermes/platform/ids";
 import { type Generated, type Kysely, sql } from "kysely";
 
@@ -72,7 +72,7 @@ export function createSecretStore(database: Database<SecretTables>, { maxPerUser
           const others = await rowsOf(db, caller).select("id").where("retired_at", "is", null).execute();
           if (!replaced && others.length >= maxPerUser) {
             const message = `You have ${others.length} secrets, which is the limit (secrets.max_per_user). Remove one first.`;
-            throw new RpcError(Code.FAILED_PRECONDITION, message);
+            throw refused(message);
           }
           await db
             .insertInto("secrets")

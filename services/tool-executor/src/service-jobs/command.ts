@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import type { RunJobRequest } from "@nanohermes/proto/tool_executor/v1/sandbox_jobs_pb";
 import type { Settings } from "../config.ts";
 import { quote, quoteAll } from "../quote.ts";
@@ -22,7 +22,7 @@ export function commandOf(request: RunJobRequest, { terminal }: Settings, isIsol
   const { variables, environment } = request;
   const all = [...Object.entries(variables), ...Object.entries(environment)];
   const bad = all.find(([name, value]) => !NAME.test(name) || value.includes("\0"));
-  if (bad) throw new RpcError(Code.INVALID_ARGUMENT, `The variable ${bad[0]} has a bad name, or holds a NUL.`);
+  if (bad) throw invalid(`The variable ${bad[0]} has a bad name, or holds a NUL.`);
   const own = [...terminal.env_passthrough, ...Object.keys(terminal.env), ...Object.keys(environment)];
   return [
     ...(request.bareEnvironment && !isIsolated ? [dropOthers(own)] : []),

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import type { SpeechService } from "@nanohermes/proto/tool_executor/v1/speech_pb";
 import { Verdict } from "@nanohermes/proto/tool_provider/v1/tool_provider_pb";
@@ -32,9 +32,9 @@ export function speechHandlers(deps: SpeechDeps): Handlers<typeof SpeechService>
     speak: (request, call) =>
       answering(async () => {
         const format = request.format || undefined;
-        if (!request.text) throw new RpcError(Code.INVALID_ARGUMENT, "text is required.");
+        if (!request.text) throw invalid("text is required.");
         if (format !== undefined && !isSpokenFormat(format)) {
-          throw new RpcError(Code.INVALID_ARGUMENT, "format must be ogg, mp3 or wav.");
+          throw invalid("format must be ogg, mp3 or wav.");
         }
         const speaker = requireSpeaker(deps);
         const whole = spokenPartOf(request.text);

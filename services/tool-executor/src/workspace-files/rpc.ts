@@ -1,5 +1,5 @@
 import { attributed, isService } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
 import type { Call, Handlers, Rpc } from "@nanohermes/platform/rpc";
 import { SessionService } from "@nanohermes/proto/session/v1/session_pb";
 import { attributionOf } from "@nanohermes/proto/session-traits";
@@ -49,7 +49,7 @@ export function workspaceFileHandlers(
     use: (sandbox: Sandbox, scope: PolicyScope) => Promise<T>,
   ): Promise<T> {
     if (isService(call.caller)) throw new RpcError(Code.PERMISSION_DENIED, "A workspace is a user's. Call as one.");
-    if (!path) throw new RpcError(Code.INVALID_ARGUMENT, "path is required.");
+    if (!path) throw invalid("path is required.");
     try {
       const where = await locate(place, call);
       const sandbox = await backend.ensure(where.caller, where.workspace);

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@bufbuild/protobuf";
 import { isSettings, readSettingsFile } from "@nanohermes/platform/config/files";
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { Code, invalid, messageOf, RpcError } from "@nanohermes/platform/errors";
 import { describeExplanation } from "@nanohermes/proto/reports/policy";
 import * as api from "@nanohermes/proto/tool_executor/v1/policy_pb";
 import { AS_USER } from "../../terminal/conversation.ts";
@@ -33,7 +33,7 @@ function parseArguments(text: string): JsonObject {
   } catch (cause) {
     throw new RpcError(Code.INVALID_ARGUMENT, `${advice}: ${messageOf(cause)}`, { cause });
   }
-  if (!isSettings(value)) throw new RpcError(Code.INVALID_ARGUMENT, `${advice}.`);
+  if (!isSettings(value)) throw invalid(`${advice}.`);
   return value as JsonObject;
 }
 
@@ -52,7 +52,7 @@ export function set(cli: Cli, file: string, flags: TenantFlags): Promise<void> {
     const { rules } = readSettingsFile(file);
     if (!Array.isArray(rules) || !rules.every(isSettings)) {
       const message = `The rules were not changed: ${file} must exist and hold {"rules": [...]}, a list of objects.`;
-      throw new RpcError(Code.INVALID_ARGUMENT, message);
+      throw invalid(message);
     }
     const request = { tenant: flags.tenant ?? "", rules: rules as JsonObject[] };
     const response = await connect(api.PolicyService).setPolicy(request, AS_USER);

@@ -1,5 +1,5 @@
 import { FIRST_USER, requireOperator } from "@nanohermes/platform/caller";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Handlers } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { ChannelService } from "@nanohermes/proto/gateway/v1/channels_pb";
@@ -111,7 +111,7 @@ export function channelHandlers(deps: Deps): Handlers<typeof ChannelService> {
       if (!stored && isOn(before)) {
         const variables = missingIn({}, platform).join(" and ");
         const fix = `Remove ${variables} from .env or the environment, and restart the server.`;
-        throw new RpcError(Code.FAILED_PRECONDITION, `${platform.title} is set up by variables. ${fix}`);
+        throw refused(`${platform.title} is set up by variables. ${fix}`);
       }
       await db.deleteFrom("channel_settings").where("platform", "=", platform.name).execute();
       announceChange(deps);

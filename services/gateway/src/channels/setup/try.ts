@@ -1,4 +1,4 @@
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { messageOf, refused } from "@nanohermes/platform/errors";
 import { unlessAborted } from "@nanohermes/platform/retry";
 import { oneLine } from "@nanohermes/platform/text";
 import type { Deps } from "../../deps.ts";
@@ -20,6 +20,6 @@ export async function tryChannel(deps: Deps, channel: Channel, cancelled: AbortS
   } catch (error) {
     const cause = overdue.aborted ? `There was no answer within ${PATIENCE_SECONDS} s.` : messageOf(error);
     const shown = oneLine(withoutSecrets(channel, cause), 600);
-    throw new RpcError(Code.FAILED_PRECONDITION, `${channel.platform.title} does not work. ${shown}`);
+    throw refused(`${channel.platform.title} does not work. ${shown}`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Caller } from "@nanohermes/platform/caller";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { type RpcError, refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import type { SteerCodingTaskRequest } from "@nanohermes/proto/tasks/v1/coding_pb";
 import { hastenJob } from "../../jobs/store.ts";
@@ -15,8 +15,7 @@ import { checkedPriority, checkedText } from "./request.ts";
 
 const MAX_MESSAGES = 50;
 
-const refusal = ({ id }: Task, why: string): RpcError =>
-  new RpcError(Code.FAILED_PRECONDITION, `The task ${id} ${why}`);
+const refusal = ({ id }: Task, why: string): RpcError => refused(`The task ${id} ${why}`);
 
 /** Its job is woken, in case that is waiting. */
 async function act(deps: CodingDeps, caller: Caller, id: string, edit: Edit): Promise<Task> {

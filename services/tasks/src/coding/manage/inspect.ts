@@ -1,4 +1,4 @@
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { oneLine } from "@nanohermes/platform/text";
 import type { SubmitCodingTaskRequest } from "@nanohermes/proto/tasks/v1/coding_pb";
@@ -94,7 +94,7 @@ export async function inspect(
   if (named && named !== "nanohermes") {
     const why = obstacle(named);
     const refusal = `The agent ${named} cannot run: ${why}. Mend that, or choose the agent nanohermes.`;
-    if (why) throw new RpcError(Code.FAILED_PRECONDITION, refusal);
+    if (why) throw refused(refusal);
     await allow(PROGRAMS[named].judgedAs);
   }
   return { named, check, found, workFolder, obstacle };

@@ -1,5 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { Code, invalid, RpcError } from "@nanohermes/platform/errors";
+import { invalid, refused } from "@nanohermes/platform/errors";
 import type { Call } from "@nanohermes/platform/rpc";
 import { head, oneLine } from "@nanohermes/platform/text";
 import type { ListCodingTasksRequest, ReadCodingLogRequest } from "@nanohermes/proto/tasks/v1/coding_pb";
@@ -73,6 +73,6 @@ export async function readTaskDiff(deps: CodingDeps, taskId: string, call: Call)
   const variables = { ...variablesOf(task), commit: task.commit, bytes: `${DIFF_BYTES + 1}` };
   const script = { script: DIFF, variables, bareEnvironment: true, timeoutSeconds: DIFF_SECONDS };
   const { ok, output } = await runScript(deps.jobs, script, call);
-  if (!ok) throw new RpcError(Code.FAILED_PRECONDITION, `The commit ${task.commit} is no longer in ${task.repo}.`);
+  if (!ok) throw refused(`The commit ${task.commit} is no longer in ${task.repo}.`);
   return { diff: head(output, DIFF_BYTES), truncated: Buffer.byteLength(output) > DIFF_BYTES };
 }

@@ -1,4 +1,4 @@
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { refused } from "@nanohermes/platform/errors";
 import { PROGRAMS } from "../agents/index.ts";
 import { RUN_PROGRAM } from "../agents/program.ts";
 import { Transcript } from "../agents/transcript.ts";
@@ -29,8 +29,7 @@ export async function runProgram(
   const { deps, task, call } = drive;
   const [program, settings] = [PROGRAMS[agent], deps.coding.agents[agent]];
   const { isolated, backend } = await deps.jobs.describeSandbox({}, call);
-  if (port && backend !== "local")
-    throw new RpcError(Code.FAILED_PRECONDITION, `${agent} cannot run: ${NO_WAY_TO_PROXY}.`);
+  if (port && backend !== "local") throw refused(`${agent} cannot run: ${NO_WAY_TO_PROXY}.`);
   const url = deps.coding.proxy_url?.replace(/\/+$/, "") ?? `http://127.0.0.1:${port}`;
   const proxy = task.ownLogin ? undefined : { url, key };
   const model = task.model || settings.model || (proxy ? "main" : "");

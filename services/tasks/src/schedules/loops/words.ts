@@ -1,5 +1,5 @@
 import { parseDuration } from "@nanohermes/platform/duration";
-import { Code, RpcError } from "@nanohermes/platform/errors";
+import { invalid } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import { type Reader, readTiming } from "../timing/read.ts";
 import { nextAfter, occurrencesFrom, type Timing } from "../timing/timing.ts";
@@ -38,8 +38,7 @@ export function readLoop(text: string, reader: Reader, shortestMs: number): { ti
   const gapMs = timing.kind === "interval" ? timing.everyMs : second - first;
   // A day with a change of the clocks has 25 hours.
   if (gapMs >= shortestMs && gapMs <= LONGEST_MS + (timing.kind === "cron" ? 3_600_000 : 0)) return { timing, prompt };
-  throw new RpcError(
-    Code.INVALID_ARGUMENT,
+  throw invalid(
     `A loop's rounds are from ${shortestMs / 1000} seconds to 24 hours apart, and "${oneLine(written, 60)}" is not. Write it like /loop 5m PROMPT, or make a schedule with /cron.`,
   );
 }

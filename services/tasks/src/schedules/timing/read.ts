@@ -1,5 +1,5 @@
 import { formatDuration, parseDuration } from "@nanohermes/platform/duration";
-import { Code, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { invalid, messageOf, type RpcError } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import { instantOf } from "@nanohermes/platform/time-zone";
 import { formatInZone } from "@nanohermes/proto/reports/schedule";
@@ -29,7 +29,7 @@ function refuseTiming(written: string, problem: string): RpcError {
   const nextYear = new Date().getUTCFullYear() + 1;
   const examples = `"every 2h", "weekdays at 9am", "every monday 9am", "0 9 * * *", "in 30m" or "${nextYear}-03-01T09:00"`;
   const message = `The schedule "${oneLine(written, 80)}" ${problem}. Write it like ${examples}.`;
-  return new RpcError(Code.INVALID_ARGUMENT, message);
+  return invalid(message);
 }
 
 export function checkedZone(name: string): string {
@@ -39,7 +39,7 @@ export function checkedZone(name: string): string {
     return known.toLowerCase() === name.toLowerCase() ? known : name;
   } catch {
     const message = `There is no time zone "${oneLine(name, 60)}". Name one such as Europe/Paris, Asia/Shanghai or UTC.`;
-    throw new RpcError(Code.INVALID_ARGUMENT, message);
+    throw invalid(message);
   }
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type AuthOptions, auth, computeScopeUnion, type OAuthClientProvider } from "@modelcontextprotocol/client";
-import { Code, invalid, messageOf, RpcError } from "@nanohermes/platform/errors";
+import { invalid, messageOf, type RpcError, refused } from "@nanohermes/platform/errors";
 import { isSecureOrLoopback } from "@nanohermes/platform/outbound-fetch";
 import { oneLine } from "@nanohermes/platform/text";
 import type { Server } from "../definition.ts";
@@ -21,8 +21,7 @@ type Draft = { -readonly [Key in keyof Login]?: Login[Key] } & {
   url?: string;
 };
 
-const cannot = (server: Server, what: string): RpcError =>
-  new RpcError(Code.FAILED_PRECONDITION, new McpFailure(server, "login", what).message);
+const cannot = (server: Server, what: string): RpcError => refused(new McpFailure(server, "login", what).message);
 
 /** `provoke` sends the server a request, so that it says where to sign in and for what. */
 export async function startLogin(
