@@ -82,5 +82,6 @@ describe("DingTalk", () => {
     const message = messageOf(adapter, { chatId: "nobody" }, "hi");
     await expect(adapter.send(message)).rejects.toBeInstanceOf(Undeliverable);
     await expect(adapter.send({ ...message, growing: true })).rejects.toBeInstanceOf(Undeliverable);
+    await expect(adapter.send({ ...message, place: { chatId: "filtered" } })).rejects.toBeInstanceOf(Undeliverable);
   });
 });

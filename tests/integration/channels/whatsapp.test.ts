@@ -52,6 +52,25 @@ describe("WhatsApp Cloud API", () => {
     await expect(mistaken.check(soon())).rejects.toThrow(/not the number itself/);
   });
 
+  it("takes no group's talk for a direct chat, and logs an error that names no message", async () => {
+    const { bench, fake } = await greeted();
+    const message = { id: "wamid.1", from: fake.personId, group_id: "Y2FwaQ", type: "text", text: { body: "all" } };
+    expect(await fake.notify({ messages: [message] })).toBe(200);
+    expect(textsOf(bench)).toEqual(["hello"]);
+    await fake.notify({ errors: [{ code: 130429, message: "Rate limit hit" }] });
+    expect(bench.warnings).toEqual([expect.stringContaining("130429")]);
+  });
+
+  it("is in no doubt about a file whose upload was cut off, since nobody has seen it", async () => {
+    const { adapter, fake } = await greeted();
+    const file = { key: "k", place: fake.direct, kind: "file", name: "a.txt", mediaType: "text/plain" } as const;
+    const send = () => adapter.sendFile?.({ ...file, bytes: Buffer.from("a") });
+    fake.cutNextUpload();
+    expect((await send()?.catch((error) => error))?.constructor).toBe(Error);
+    await send();
+    expect(await fake.posted()).toHaveLength(1);
+  });
+
   it("sends a long question whole and once, and offers its four answers as a list", async () => {
     const { bench, adapter, fake } = await greeted();
     const buttons = ["Once", "For the rest of this whole session", "Always", "Deny"].map((label, index) => ({
@@ -136,6 +155,14 @@ describe("WhatsApp by QR code", () => {
       },
     ]);
     expect(bench.received.map(({ sender }) => sender.owner)).toEqual([undefined, undefined]);
+  });
+
+  it("logs a message that WhatsApp refuses after it was sent", async () => {
+    const { fake, connect, warnings } = await benchOf(whatsappOnFakeSocket, () => startFakeWhatsApp());
+    const { adapter } = await connect();
+    const id = await adapter.send(messageOf(adapter, fake.direct, "hi"));
+    for (const code of ["463", "479"]) fake.refuse(id, code);
+    expect(warnings).toEqual([expect.stringMatching(/463.*write first/), expect.stringContaining("479")]);
   });
 
   it("takes Baileys's real socket and its downloads through WA_PROXY", async () => {

@@ -124,6 +124,7 @@ export async function startFakeDingTalk(): Promise<FakeDingTalk> {
     }
     switch (`${request.method} ${path}`) {
       case "POST robot/oToMessages/batchSend":
+        if (body.userIds[0] === "filtered") return { processQueryKey: randomUUID(), filteredStaffIdList: body.userIds };
         return body.userIds[0] === STAFF_ID ? post(exchange, STAFF_ID) : { invalidStaffIdList: body.userIds };
       case "POST robot/groupMessages/send":
         return body.openConversationId === GROUP ? post(exchange, GROUP) : refuse("invalid.openConversationId");

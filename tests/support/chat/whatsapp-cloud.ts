@@ -50,6 +50,8 @@ export interface FakeWhatsAppCloud extends FakeChat {
   readonly typedFor: string[];
   /** Posts a signed change to the webhook, and returns the status. */
   notify(value: object): Promise<number>;
+  /** The next upload is kept, and gets no answer. */
+  cutNextUpload(): void;
   /** Meta's test of the webhook's address. */
   verify(token: string): Promise<Response>;
 }
@@ -63,6 +65,7 @@ export async function startFakeWhatsAppCloud(webhookUrl: string): Promise<FakeWh
   let fault: Fault | undefined;
   let deliveries = Promise.resolve();
   let closed = false;
+  let cutsUpload = false;
 
   function refuse({ json }: Exchange, code: number, details: string, status = 400, error_subcode?: number): void {
     const error_data = { messaging_product: "whatsapp", details };
@@ -114,9 +117,10 @@ export async function startFakeWhatsAppCloud(webhookUrl: string): Promise<FakeWh
     if (form.get("messaging_product") !== "whatsapp" || !(file instanceof File) || !UPLOADABLE.test(file.type)) {
       return refuse(exchange, 100, "Param file must be a file with one of the supported types");
     }
-    exchange.json({
-      id: keep({ name: file.name, mediaType: file.type, bytes: new Uint8Array(await file.arrayBuffer()) }),
-    });
+    const id = keep({ name: file.name, mediaType: file.type, bytes: new Uint8Array(await file.arrayBuffer()) });
+    if (cutsUpload) exchange.response.destroy();
+    else exchange.json({ id });
+    cutsUpload = false;
   }
 
   const loopback = await serveLoopback((exchange) => {
@@ -172,6 +176,9 @@ export async function startFakeWhatsAppCloud(webhookUrl: string): Promise<FakeWh
     direct: { chatId: PERSON },
     typedFor,
     notify,
+    cutNextUpload() {
+      cutsUpload = true;
+    },
     say({ text, file }) {
       const document = file && {
         id: keep(file),

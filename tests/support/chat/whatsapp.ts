@@ -30,6 +30,8 @@ export interface FakeWhatsApp extends FakeChat {
   readonly shownCodes: (string | undefined)[];
   scan(code: string | undefined): Promise<void>;
   deliver(key: WAMessage["key"], message: proto.IMessage): void;
+  /** WhatsApp refuses a message only after the send has ended. */
+  refuse(id: string, code: string): void;
   /** With one of WhatsApp's codes. */
   hangUp(statusCode: number): void;
 }
@@ -190,6 +192,10 @@ export async function startFakeWhatsApp({ linked = true } = {}): Promise<FakeWha
     posted: () => posted,
     failNextSend(next) {
       fault = next;
+    },
+    refuse(id, code) {
+      const update = { status: proto.WebMessageInfo.Status.ERROR, messageStubParameters: [code] };
+      current?.events.emit("messages.update", [{ key: { id, remoteJid: FRIEND.number, fromMe: true }, update }]);
     },
     hangUp: (statusCode) => close(boom(statusCode, "Stream Errored")),
     connections: () => (current ? 1 : 0),

@@ -22,6 +22,11 @@ export function unanswered(platform: string, error: unknown): Error {
   return new OutcomeUnknown(`${platform} did not answer (${codes.at(-1) ?? "the request timed out or was cut off"}).`);
 }
 
+/** For a request that shows nobody anything, and so may be made again whatever came of it. */
+export function repeatable(error: unknown): never {
+  throw error instanceof OutcomeUnknown ? new Error(error.message) : error;
+}
+
 /** Reads a stream, and gives up on it as soon as it is too large. */
 export async function readWithin(chunks: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Uint8Array> {
   const read: Uint8Array[] = [];

@@ -2,7 +2,7 @@ import { accessToken } from "../access-token.ts";
 import type { Host, OutgoingFile } from "../adapter.ts";
 import { CredentialsRefused, OutcomeUnknown, TryLater, Undeliverable } from "../failures.ts";
 import type { Network } from "../proxied.ts";
-import { unanswered } from "../transport.ts";
+import { repeatable, unanswered } from "../transport.ts";
 
 const TIMEOUT_MS = 30_000;
 const UPLOAD_TIMEOUT_MS = 120_000;
@@ -100,9 +100,4 @@ export function connectApi(settings: Host["settings"], { fetch }: Network): Api 
       return (await exchange<{ media_id: string }>(url, init).catch(repeatable)).media_id;
     },
   };
-}
-
-/** For a request that shows nobody anything, and so may be made again whatever came of it. */
-export function repeatable(error: unknown): never {
-  throw error instanceof OutcomeUnknown ? new Error(error.message) : error;
 }

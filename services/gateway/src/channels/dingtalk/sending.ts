@@ -4,7 +4,8 @@ import { messageOf } from "@nanohermes/platform/errors";
 import { oneLine } from "@nanohermes/platform/text";
 import type { Adapter, Host, OutgoingText, Place } from "../adapter.ts";
 import { CredentialsRefused, TryLater, Undeliverable } from "../failures.ts";
-import { type Api, repeatable } from "./api.ts";
+import { repeatable } from "../transport.ts";
+import type { Api } from "./api.ts";
 import { isGroup } from "./incoming.ts";
 
 /** The AI card that DingTalk publishes for every app. */
@@ -22,6 +23,7 @@ export const chatKeyOf = (cardId: string): string => `chat:${cardId}`;
 interface Receipt {
   readonly processQueryKey?: string;
   readonly invalidStaffIdList?: string[];
+  readonly filteredStaffIdList?: string[];
   readonly flowControlledStaffIdList?: string[];
 }
 
@@ -57,6 +59,7 @@ export function sending(host: Host, api: Api): Pick<Adapter, "send" | "edit" | "
     if (receipt.invalidStaffIdList?.length) {
       throw new Undeliverable(`DingTalk knows no member ${chatId}. The app must be published, and visible to them.`);
     }
+    if (receipt.filteredStaffIdList?.length) throw new Undeliverable(`DingTalk withheld the message from ${chatId}.`);
     return receipt.processQueryKey ?? "";
   }
 

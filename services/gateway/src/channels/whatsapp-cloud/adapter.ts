@@ -2,7 +2,7 @@ import { createHash, createHmac } from "node:crypto";
 import { isSameSecret } from "@nanohermes/platform/api-key";
 import type { Adapter, Host, Outgoing, WebhookRequest, WebhookResponse } from "../adapter.ts";
 import { networkOf } from "../proxied.ts";
-import { aborted, downloadWithin } from "../transport.ts";
+import { aborted, downloadWithin, repeatable } from "../transport.ts";
 import { failureOf, graphOf } from "./graph.ts";
 import { type Change, incomingOf, type Notification } from "./incoming.ts";
 import { choices, MAX_TEXT_BESIDE_BUTTONS, uploadTypeOf } from "./outgoing.ts";
@@ -39,6 +39,7 @@ export function openWhatsAppCloud(host: Host): Adapter {
       await host.state.set({ [latestKey(event.chatId)]: `${event.chatId} ${message.id}` });
       await host.receive(event);
     }
+    for (const error of change.errors ?? []) host.warn(`A request was not carried out. ${failureOf(error).message}`);
     for (const { errors = [] } of change.statuses ?? []) {
       for (const error of errors) host.warn(`A message was accepted but not delivered. ${failureOf(error).message}`);
     }
@@ -105,7 +106,7 @@ export function openWhatsAppCloud(host: Host): Adapter {
       form.set("messaging_product", "whatsapp");
       form.set("type", mediaType);
       form.set("file", new Blob([new Uint8Array(file.bytes)], { type: mediaType }), file.name);
-      const { id } = await graph<{ id: string }>(`${phoneId}/media`, form);
+      const { id } = await graph<{ id: string }>(`${phoneId}/media`, form).catch(repeatable);
       const voice = (file.kind === "voice" && mediaType === "audio/ogg") || undefined;
       const filename = shownAs === "document" ? file.name : undefined;
       await post(file, { type: shownAs, [shownAs]: { id, filename, voice } });

@@ -15,6 +15,7 @@ interface Message {
   /** Absent for someone who hides their number behind a username. */
   readonly from?: string;
   readonly from_user_id?: string;
+  readonly group_id?: string;
   readonly context?: { id?: string; forwarded?: boolean; frequently_forwarded?: boolean };
   readonly text?: { body: string };
   readonly button?: { text: string };
@@ -30,6 +31,8 @@ export interface Change {
   readonly metadata?: { phone_number_id: string };
   readonly contacts?: { wa_id?: string; user_id?: string; profile?: { name?: string } }[];
   readonly messages?: Message[];
+  /** Of the app or the account, and of no one message. */
+  readonly errors?: GraphError[];
   readonly statuses?: { id: string; status: string; errors?: GraphError[] }[];
 }
 
@@ -42,7 +45,7 @@ const NOT_SPEECH = ["reaction", "system", "request_welcome"];
 export function incomingOf(message: Message, { contacts }: Change): Incoming | undefined {
   const { from, from_user_id, context, interactive, location } = message;
   const id = from ?? from_user_id;
-  if (!id || NOT_SPEECH.includes(message.type)) return undefined;
+  if (!id || message.group_id || NOT_SPEECH.includes(message.type)) return undefined;
   const name = contacts?.find((each) => each.wa_id === id || each.user_id === id)?.profile?.name ?? id;
   const aliases = [from && `+${from}`, from_user_id].flatMap((alias) => alias || []);
   const base = { eventId: message.id, chatId: id, direct: true, sender: { id, name, aliases } };

@@ -13,12 +13,12 @@ import type { Adapter, Host, Outgoing } from "../adapter.ts";
 import { CredentialsRefused } from "../failures.ts";
 import { storePatiently } from "../store-patiently.ts";
 import { oneAtATime } from "../transport.ts";
-import { closeFailure, sendFailure, statusOf } from "./failures.ts";
+import { closeFailure, lateRefusal, sendFailure, statusOf } from "./failures.ts";
 import { incomingOf } from "./incoming.ts";
 import { hideKeyDumps } from "./key-dumps.ts";
 import { type Login, loadLogin, storedCredentials } from "./login.ts";
 import { downloadMedia } from "./media.ts";
-import { messageIdFor } from "./message-ids.ts";
+import { isOurs, messageIdFor } from "./message-ids.ts";
 import { contentOf, jidOf } from "./outgoing.ts";
 import { isSelfChatMode, proxyAgentOf, webVersionOf } from "./settings.ts";
 
@@ -94,6 +94,12 @@ export function openWhatsApp(host: Host, makeSocket: MakeSocket): Adapter {
         inOrder(() => receive(message, socket, login, signal)).catch((error) =>
           host.warn(`Message ${message.key.id} could not be read: ${messageOf(error)}`),
         );
+      }
+    });
+    socket.ev.on("messages.update", (updates) => {
+      for (const { key, update } of updates) {
+        const isRefused = update.status === proto.WebMessageInfo.Status.ERROR && isOurs(key.id ?? "");
+        if (isRefused) host.warn(lateRefusal(update.messageStubParameters?.[0]));
       }
     });
     const reason = await new Promise<unknown>((closed) => {

@@ -3,6 +3,7 @@ import { DisconnectReason } from "baileys";
 import { CredentialsRefused, OutcomeUnknown, TryLater, Undeliverable } from "../failures.ts";
 
 const OUTDATED_VERSION = 405;
+const NEW_CHATS_BARRED = "463";
 
 /** A refusal by the server has its code in `data`. */
 export function statusOf(error: unknown): number | undefined {
@@ -16,6 +17,12 @@ export function sendFailure(error: unknown): Error {
   if ([400, 403, 404, 406].includes(status)) return new Undeliverable(`WhatsApp refused: ${messageOf(error)}`);
   // Baileys writes the message last, and waits for no answer. So its own errors come before anything was sent.
   return new (status ? Error : OutcomeUnknown)(`Sending to WhatsApp failed: ${messageOf(error)}`);
+}
+
+/** For a refusal that comes after the send has ended. A repeat would count against the number. */
+export function lateRefusal(code = "none"): string {
+  const said = `A message was sent but not delivered: WhatsApp refused it (code ${code}).`;
+  return code === NEW_CHATS_BARRED ? `${said} This number may not start chats. Ask the person to write first.` : said;
 }
 
 export function closeFailure(reason: unknown, linked: boolean): Error {
