@@ -154,6 +154,19 @@ test("on modal, a user's sandbox gets the GPU, and a throwaway does not", async 
   expect(made[0]?.running).toBe(false);
 });
 
+test("a replica that tidies up after a command does not give an erased user a new sandbox", async () => {
+  const [worked, erasing] = await Promise.all([replicaOn("modal"), replicaOn("modal")]);
+  const user = { caller: { tenantId: "leavers", userId: "ann" } };
+  await erasing.output("true", user);
+  const made = modal.sandboxes.length;
+  await worked.output("true", user);
+  await erasing.userData.eraseData({}, user);
+  // Stopping finishes the tidying.
+  await worked.die();
+  expect(modal.sandboxes).toHaveLength(made);
+  expect(await heldBy("modal")).toEqual({ running: 0, kept: 0 });
+});
+
 test("on singularity, sudo changes the system only where that is allowed, and never the image", async () => {
   const singularity = { ...apptainer.terminal.singularity, allow_sudo: true };
   const executor = await replicaOn("singularity", { terminal: { singularity } });

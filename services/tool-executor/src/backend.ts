@@ -30,6 +30,8 @@ export interface JobSandbox extends Sandbox {
   readonly sudoPassword: string | undefined;
   /** Set on each process of a job. */
   readonly ulimits?: Ulimits;
+  /** The same sandbox, which fails rather than start again. For tidying, which may follow its user's erasure. */
+  readonly ifRunning?: JobSandbox;
   /** What the sandbox did to a job that has just vanished or ended, if it did anything. */
   findCause(ending: "lost" | "ended"): Promise<SandboxError | undefined>;
 }

@@ -43,8 +43,8 @@ export function createJanitor(log: Log, retentionDays: number): Janitor {
       cleaning = cleaning
         .then(() => clean(sandbox, folders))
         .catch((err: unknown) => {
-          // A throwaway takes its jobs with it.
-          if (err instanceof SandboxError && err.problem === "throwaway_gone") return;
+          // Its jobs have gone with it, or a later sweep finds them.
+          if (err instanceof SandboxError && ["throwaway_gone", "connection_lost"].includes(err.problem)) return;
           log.warn({ err }, "Finished jobs were not deleted");
         });
     }
@@ -54,14 +54,14 @@ export function createJanitor(log: Log, retentionDays: number): Janitor {
 
   return {
     discard({ sandbox, folder }) {
-      const batch = pending.get(sandbox.name) ?? { sandbox, folders: [] };
+      const batch = pending.get(sandbox.name) ?? { sandbox: sandbox.ifRunning ?? sandbox, folders: [] };
       batch.folders.push(folder);
       pending.set(sandbox.name, batch);
       timer ??= setTimeout(flush, DELAY_MS).unref();
     },
     keep(job) {
       cleaning = cleaning
-        .then(() => markCollected(job))
+        .then(() => markCollected({ ...job, sandbox: job.sandbox.ifRunning ?? job.sandbox }))
         .catch((err: unknown) => log.warn({ err }, "A finished job was not marked as collected"));
     },
     flush,

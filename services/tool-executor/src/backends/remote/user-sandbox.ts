@@ -100,8 +100,7 @@ export function userSandbox(deps: UserSandboxDeps, spec: SandboxSpec): UserSandb
 
   async function lend(): Promise<Lease> {
     stopping.throwIfAborted();
-    // Tidying up after an erased user must not give them a new sandbox.
-    if (closed) throw new SandboxError("connection_lost", "The sandbox has been removed.");
+    if (closed) throw gone();
     const known = current;
     // Whatever is wrong, connecting again either mends it or names it.
     const lease = await known?.lease().catch(() => undefined);
@@ -115,11 +114,17 @@ export function userSandbox(deps: UserSandboxDeps, spec: SandboxSpec): UserSandb
     return (await connecting).lease();
   }
 
+  async function lendIfRunning(): Promise<Lease> {
+    const lease = closed ? undefined : await current?.lease().catch(() => undefined);
+    if (!lease) throw gone();
+    return lease;
+  }
+
   return {
     async open() {
       const { release, place } = await lend();
       release();
-      sandbox ??= sandboxOn(place, lend);
+      sandbox ??= { ...sandboxOn(place, lend), ifRunning: sandboxOn(place, lendIfRunning) };
       return sandbox;
     },
     isConnected: () => current !== undefined,
@@ -130,6 +135,8 @@ export function userSandbox(deps: UserSandboxDeps, spec: SandboxSpec): UserSandb
     },
   };
 }
+
+const gone = (): SandboxError => new SandboxError("connection_lost", "The sandbox has been removed.");
 
 export function startFailure(cause: unknown, timedOut: boolean, { terminal }: Settings): SandboxError {
   if (cause instanceof SandboxError) return cause;
