@@ -5,6 +5,7 @@ import {
   OutcomeUnknown,
   Undeliverable,
 } from "@nanohermes/gateway/channels/failures";
+import { render } from "@nanohermes/gateway/channels/render/index";
 import { slack } from "@nanohermes/gateway/channels/slack/index";
 import { telegram } from "@nanohermes/gateway/channels/telegram/index";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -100,6 +101,27 @@ describe("Telegram", () => {
     expect(await heard("listen")).toMatchObject({ files: [{ kind: "voice" }], forwardedFrom: "Bo" });
     expect(await heard("😀 [this](https://x.test)")).toMatchObject({ quote: { text: "earlier" } });
     expect(await heard("")).toMatchObject({ unsupported: "sticker" });
+  });
+
+  it("hears someone who writes in a group's name as that group, and still no bot", async () => {
+    const { fake, connect, heard, received } = await benchOf(telegram, polling);
+    await connect();
+    const from = { id: 1087968824, is_bot: true, first_name: "Group", username: "GroupAnonymousBot" };
+    const sender_chat = { id: -1001, type: "supergroup", title: "Team" };
+    fake.say({ place: fake.group, text: "a bot", fields: { from } });
+    fake.say({ place: fake.group, text: "a post", fields: { from, sender_chat, is_automatic_forward: true } });
+    fake.say({ place: fake.group, text: "an admin", mention: true, fields: { from, sender_chat } });
+    expect(await heard("an admin")).toMatchObject({ sender: { id: "-1001", name: "Team" }, addressed: true });
+    expect(received).toHaveLength(1);
+  });
+
+  it("keeps a link that follows a hundred pieces of formatting", async () => {
+    const { fake, open } = await benchOf(telegram, polling);
+    const adapter = await open();
+    for (const part of render(`${"- **a** `b`\n".repeat(50)}\n[source](https://x.test)`, adapter.format)) {
+      await adapter.send({ key: "k", place: fake.direct, part });
+    }
+    expect(fake.posted().map(({ links }) => links)).toEqual([[], ["https://x.test"]]);
   });
 
   it("sends a voice message, or a file to someone who forbids those", async () => {
@@ -251,6 +273,41 @@ describe("Slack", () => {
     }
     await heard("U0OUTSIDER");
     expect(received.map(({ sender }) => sender.organisation)).toEqual(["T0TEAM", undefined, "T0OTHER"]);
+  });
+
+  it("reads a file from another organisation, whose event holds only its id", async () => {
+    const { fake, connect, heard } = await benchOf(slack, socketMode);
+    const { adapter } = await connect();
+    const said = { place: fake.group, mention: true, file: VOICE, fields: { user: "U0OUTSIDER" } };
+    await fake.say({ ...said, text: "listen" });
+    const file = (await heard("listen")).files?.[0] ?? expect.unreachable();
+    expect([file.name, ...((await adapter.download?.(file, 100)) ?? [])]).toEqual([VOICE.name, ...VOICE.bytes]);
+    fake.failNext("files.info", "file_deleted");
+    await fake.say({ ...said, text: "gone" });
+    expect(await heard("gone")).toMatchObject({ files: [], unsupported: expect.any(String) });
+  });
+
+  it.each([
+    ["internal_error", OutcomeUnknown],
+    ["fatal_error", OutcomeUnknown],
+    ["team_added_to_org", Error],
+    ["org_login_required", Error],
+  ])("repeats a send after %s only if Slack says that nothing was posted", async (code, kind) => {
+    const { fake, open } = await benchOf(slack, socketMode);
+    const adapter = await open();
+    fake.failNext("chat.postMessage", code);
+    expect((await adapter.send(messageOf(adapter, fake.direct, "hi")).catch((error) => error)).constructor).toBe(kind);
+  });
+
+  it.each([
+    ["files.getUploadURLExternal", Error],
+    ["upload", Error],
+    ["files.completeUploadExternal", OutcomeUnknown],
+  ])("is in doubt about a file only if the step that shows it was cut off (%s)", async (step, kind) => {
+    const { fake, open } = await benchOf(slack, socketMode);
+    fake.failNext(step);
+    const sending = (await open()).sendFile?.({ ...VOICE, kind: "file", key: "k", place: fake.direct });
+    expect((await sending?.catch((error) => error))?.constructor).toBe(kind);
   });
 
   it("sends its token to no other host than Slack", async () => {

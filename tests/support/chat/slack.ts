@@ -36,10 +36,12 @@ interface Message {
 export interface FakeSlack extends FakeChat {
   readonly group: Place;
   readonly thread: Place;
-  /** `fields.user` may be U0GUEST or U0OUTSIDER. */
-  say(said: Said & { fields?: object }): Promise<Required<Delivery>>;
+  /** `fields.user` may be U0GUEST or U0OUTSIDER, whose files come as through Slack Connect. */
+  say(said: Said & { fields?: { user?: string } }): Promise<Required<Delivery>>;
   command(place: Place, command: string, text: string): Promise<Required<Delivery>>;
   posted(): Posted[];
+  /** The next call of the method, or "upload" for a file's bytes, answers with this error, or else not at all. */
+  failNext(method: string, error?: string): void;
   /** Asks for a new socket, as Slack does every few hours. */
   refresh(): void;
   /** Posts a signed body to the webhook, as if it had been signed `ageSeconds` ago. */
@@ -57,6 +59,8 @@ export async function startFakeSlack({ webhookUrl }: { webhookUrl?: string } = {
   const messages: Message[] = [];
   const files = new Map<string, { name: string; bytes: Uint8Array }>();
   const acknowledged = new Set<string>();
+  const details = new Map<string, object>();
+  const failing = new Map<string, string | undefined>();
   let fault: Fault | undefined;
   let serial = 0;
   let requests: Promise<unknown> = Promise.resolve();
@@ -133,6 +137,9 @@ export async function startFakeSlack({ webhookUrl }: { webhookUrl?: string } = {
           here.filter((each) => each.ts === ts || (each.thread_ts === ts && each.ts > oldest)),
           params,
         );
+      case "files.info":
+        if (!details.has(params.file ?? "")) throw new Refusal("file_not_found");
+        return { file: details.get(params.file ?? "") };
       case "files.getUploadURLExternal":
         if (!params.filename || !Number(params.length)) throw new Refusal("invalid_arguments");
         files.set(`F${++serial}`, { name: params.filename, bytes: new Uint8Array() });
@@ -162,6 +169,9 @@ export async function startFakeSlack({ webhookUrl }: { webhookUrl?: string } = {
   const server = await serveLoopback(async (exchange) => {
     const { request, response, url, body, json } = exchange;
     const [, area = "", method = ""] = url.pathname.split("/");
+    const step = area === "api" ? method : area;
+    const error = failing.get(step);
+    if (failing.delete(step)) return error ? json({ ok: false, error }) : response.destroy();
     if (area !== "api") return transfer(exchange, area, method);
     const token = method === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN;
     const failure = method === "chat.postMessage" ? fault : undefined;
@@ -205,12 +215,14 @@ export async function startFakeSlack({ webhookUrl }: { webhookUrl?: string } = {
         size: file.bytes.length,
         url_private_download,
       };
+      if (shared) details.set(id, shared);
+      const stub = fields?.user === "U0OUTSIDER" && { id, mode: "file_access", file_access: "check_file_info" };
       return publish({
         channel: place.chatId,
         thread_ts: place.threadId,
         user: PERSON,
         text: (mention ? `<@${BOT}> ` : "") + escaped(text),
-        ...(shared && { subtype: "file_share", files: [shared] }),
+        ...(shared && { subtype: "file_share", files: [stub || shared] }),
         ...fields,
       });
     },
@@ -244,6 +256,7 @@ export async function startFakeSlack({ webhookUrl }: { webhookUrl?: string } = {
     failNextSend(next) {
       fault = next;
     },
+    failNext: (method, error) => void failing.set(method, error),
     refresh() {
       for (const socket of sockets.clients)
         socket.send(JSON.stringify({ type: "disconnect", reason: "refresh_requested" }));

@@ -47,6 +47,11 @@ export interface TelegramSaid extends Said {
   readonly fields?: object;
 }
 
+interface TelegramPosted extends Posted {
+  /** The addresses behind its words. */
+  readonly links: string[];
+}
+
 export interface FakeTelegram extends FakeChat {
   readonly url: string;
   readonly group: Place;
@@ -57,7 +62,7 @@ export interface FakeTelegram extends FakeChat {
   intercept: (method: string, params: Params) => Fault | undefined;
   say(said: TelegramSaid): Required<Delivery>;
   press(messageId: string, label: string, from?: string): void;
-  posted(): Posted[];
+  posted(): TelegramPosted[];
   failNextSend(fault: Fault): void;
   connections(): number;
 }
@@ -80,7 +85,7 @@ const bad = (reason: string) => new Refusal(400, `Bad Request: ${reason}`);
 /** With `webhookUrl`, its settings choose the webhook over polling. */
 export async function startFakeTelegram({ webhookUrl }: { webhookUrl?: string } = {}): Promise<FakeTelegram> {
   let pending: { update_id: number }[] = [];
-  const messages = new Map<string, Posted & { keys: Key[]; source: string }>();
+  const messages = new Map<string, TelegramPosted & { keys: Key[]; source: string }>();
   const files = new Map<string, FakeFile>();
   let lastUpdate = 500;
   let lastMessage = 0;
@@ -153,7 +158,7 @@ export async function startFakeTelegram({ webhookUrl }: { webhookUrl?: string } 
     const source = JSON.stringify([params.text, keys]);
     if (messages.get(id)?.source === source) throw bad("message is not modified");
     const buttons = keys.map((key) => key.text);
-    messages.set(id, { id, place, text, keys, source, buttons, file: params.file });
+    messages.set(id, { id, place, text, keys, source, buttons, links: linksOf(params), file: params.file });
     return { ...envelope(place, id), from: BOT, text };
   }
 
@@ -327,6 +332,12 @@ function textOf({ text = "", parse_mode }: Params): string {
   if (!shown.trim()) throw bad("message text is empty");
   if (shown.length > 4_096) throw bad("message is too long");
   return shown;
+}
+
+/** Telegram keeps the first 100 pieces of formatting, and drops the rest without a word. */
+function linksOf({ text = "", parse_mode }: Params): string[] {
+  const tags = parse_mode === "HTML" ? (text.replaceAll("<pre>", "").match(/<[a-z][^>]*>/g) ?? []) : [];
+  return tags.slice(0, 100).flatMap((tag) => /href="(.*)"/.exec(tag)?.[1] ?? []);
 }
 
 const TAG = /^<(\/?)(b|strong|i|em|u|ins|s|strike|del|a|code|pre|blockquote|tg-spoiler)(?: [a-z]+="[^"]*")?>$/;

@@ -91,6 +91,8 @@ export interface TextFormat {
   readonly markup: Markup;
   readonly maxLength: number;
   readonly unit: "utf16" | "utf8";
+  /** How many links and other pieces of formatting one message can hold. */
+  readonly maxMarks?: number;
 }
 
 export interface Outgoing {

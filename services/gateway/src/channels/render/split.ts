@@ -55,10 +55,14 @@ function endOfMessage(words: readonly Run[], start: number, format: TextFormat):
   let best = { end: start + 1, merit: 0 };
   let previous: Run = { text: "", marks: [] };
   let fullest = 0;
+  let marks = 0;
   for (let index = start; index < words.length; index++) {
     const word = words[index] as Run;
-    const merit = fullest * 2 >= format.maxLength ? meritOfCut(previous, word) : 0;
+    const isHalfFull = fullest * 2 >= format.maxLength || marks * 2 >= (format.maxMarks ?? Number.POSITIVE_INFINITY);
+    const merit = isHalfFull ? meritOfCut(previous, word) : 0;
     if (index > start && merit >= best.merit) best = { end: index, merit };
+    marks += word.marks.filter((mark, depth) => mark !== previous.marks[depth]).length;
+    if (format.maxMarks && marks > format.maxMarks) return best.end;
     for (const version of versions) {
       const { dialect } = version;
       version.size += sizeOf(

@@ -1,6 +1,7 @@
 import type { types } from "@slack/bolt";
 import type { Adapter, Host, OutgoingText } from "../adapter.ts";
 import { Undeliverable } from "../failures.ts";
+import { repeatable } from "../transport.ts";
 import { createApi } from "./client.ts";
 import { listening } from "./listening.ts";
 
@@ -32,8 +33,10 @@ export async function openSlack(host: Host): Promise<Adapter> {
       await call((web) => web.chat.update({ blocks: [], ...contentOf(edit), ts: edit.messageId }));
     },
     async sendFile({ place, name, bytes }) {
-      const upload = { channel_id: place.chatId, filename: name, file: Buffer.from(bytes) };
-      await call((web) => web.filesUploadV2(place.threadId ? { ...upload, thread_ts: place.threadId } : upload));
+      const id = await api.upload(name, bytes).catch(repeatable);
+      const { chatId: channel_id, threadId: thread_ts } = place;
+      const where = thread_ts ? { channel_id, thread_ts } : { channel_id };
+      await call((web) => web.files.completeUploadExternal({ files: [{ id, title: name }], ...where }));
     },
     async download({ reference, size }, maxBytes) {
       const bytes = await api.download(reference, maxBytes);

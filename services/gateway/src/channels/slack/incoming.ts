@@ -17,7 +17,9 @@ export interface SlackMessage {
   readonly attachments?: readonly { is_share?: boolean; author_name?: string; text?: string }[];
 }
 
-interface SlackFile {
+export interface SlackFile {
+  readonly id?: string;
+  readonly file_access?: string;
   readonly name?: string;
   readonly mimetype?: string;
   readonly subtype?: string;

@@ -3,7 +3,7 @@ import type { Host, Person } from "../adapter.ts";
 import { CredentialsRefused, TryLater, Undeliverable } from "../failures.ts";
 import { LONGEST_GAP_MS, noteChats, recentChats } from "../recent-chats.ts";
 import type { Api } from "./client.ts";
-import { heardIn, type Payload, type SlackMessage } from "./incoming.ts";
+import { heardIn, type Payload, type SlackFile, type SlackMessage } from "./incoming.ts";
 
 /** Each costs a request at every connection, and Slack allows about 50 a minute. */
 const CHATS_KEPT = 40;
@@ -41,9 +41,26 @@ export function createIntake(host: Host, { call }: Api): Intake {
     }
   }
 
+  /** In a channel that is shared with another organisation, an event may give only a file's id. */
+  async function inFull(file: SlackFile): Promise<SlackFile> {
+    if (file.file_access !== "check_file_info") return file;
+    try {
+      return (await call((web) => web.files.info({ file: file.id ?? "" }))).file ?? file;
+    } catch (error) {
+      if (error instanceof CredentialsRefused || error instanceof Undeliverable) return file;
+      throw error;
+    }
+  }
+
+  async function withFiles(payload: Payload): Promise<Payload> {
+    if (payload.type !== "event_callback" || !payload.event.files) return payload;
+    return { ...payload, event: { ...payload.event, files: await Promise.all(payload.event.files.map(inFull)) } };
+  }
+
   async function take(payload: Payload): Promise<void> {
     if (!botId) await identify();
-    const heard = heardIn(payload, botId);
+    // Files are looked up only for what is meant for the bot.
+    const heard = heardIn(payload, botId) && heardIn(await withFiles(payload), botId);
     if (!heard) return;
     const { userId, ...event } = heard;
     if (Date.now() > people.until) people = { known: new Map(), until: Date.now() + PEOPLE_KEPT_MS };

@@ -14,7 +14,8 @@ export async function openTelegram(host: Host): Promise<Adapter> {
   const client = await createClient(host);
   const { call } = client;
   return {
-    format: { markup: "telegram", maxLength: 4_096, unit: "utf16" },
+    // Telegram drops any further formatting, and a link's address with it.
+    format: { markup: "telegram", maxLength: 4_096, unit: "utf16", maxMarks: 100 },
     maxButtons: 100,
     paceMs: { direct: 1_000, group: 3_000 },
     deduplicates: false,

@@ -11,7 +11,8 @@ export function eventOf({ update_id, message, callback_query: press }: Update, b
   if (press?.message && press.data) {
     return { kind: "press", eventId, ...whereabouts(press.message as Message, press.from), value: press.data };
   }
-  if (!message?.from || message.from.is_bot || message.is_automatic_forward) return undefined;
+  const author = message && authorOf(message);
+  if (!message || !author || author.is_bot || message.is_automatic_forward) return undefined;
   const { text, mentioned } = wordsOf(message, bot);
   // In a topic, a message that replies to nothing replies to the topic's first message.
   const replied = message.reply_to_message?.forum_topic_created ? undefined : message.reply_to_message;
@@ -24,7 +25,7 @@ export function eventOf({ update_id, message, callback_query: press }: Update, b
   return {
     kind: "message",
     eventId,
-    ...whereabouts(message, message.from),
+    ...whereabouts(message, author),
     text,
     addressed: mentioned || message.chat.type === "private" || replied?.from?.id === bot.id,
     files,
@@ -32,6 +33,11 @@ export function eventOf({ update_id, message, callback_query: press }: Update, b
     forwardedFrom: message.forward_origin && originOf(message.forward_origin),
     unsupported,
   };
+}
+
+/** For someone who writes as a group or a channel, `from` is one stand-in bot that all such people share. */
+function authorOf({ from, sender_chat: chat }: Message): User | undefined {
+  return chat ? { id: chat.id, is_bot: false, first_name: chat.title ?? "", username: chat.username } : from;
 }
 
 function whereabouts({ chat, message_id, message_thread_id, is_topic_message }: Message, from: User) {
