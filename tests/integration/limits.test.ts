@@ -141,14 +141,15 @@ describe("a tool", PATIENCE, () => {
     );
   });
 
+  // The first two are just under the 100 MB that a document may expand to.
   test.for([
-    ["a.docx", () => wordOf(paragraph("Some words.").repeat(scaled(3_000_000)))],
+    ["a.docx", () => wordOf(paragraph("Some words.").repeat(scaled(2_350_000)))],
     [
       "a.xlsx",
       () =>
         workbookOf(
           "Sheet",
-          listOf(scaled(1_000_000), (n) => ["Some words.", n]),
+          listOf(scaled(900_000), (n) => ["Some words.", n]),
         ),
     ],
     [

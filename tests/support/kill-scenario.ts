@@ -170,7 +170,8 @@ function checkTurn(
   const excused = outages.some(
     ({ victim, fromMs, toMs }) => victim.runsTools && fromMs <= answeredMs && toMs >= askedMs,
   );
-  expect(excused, `turn ${n} is in doubt, though nothing that runs tools was killed during its call`).toBe(true);
+  const told = `After ${answeredMs - askedMs} ms: ${result.kind.case === "toolFinished" && result.kind.value.content}`;
+  expect(excused, `turn ${n} is in doubt, though nothing that runs tools was killed in its call. ${told}`).toBe(true);
   return "in doubt";
 }
 

@@ -92,19 +92,19 @@ export function sandboxContract(backend: string, setup: () => SandboxSetup): voi
       expect(await errorOf("write_file", `bad/${"n".repeat(300)}`)).toContain("the name is too long");
     });
 
-    test("T7: both streams come back as plain text, with the exit code", async () => {
+    test("both streams come back as plain text, with the exit code", async () => {
       const { json } = await one.terminal(String.raw`printf 'out\0'; echo 'err' >&2; seq 3; exit 3`);
       expect(json).toEqual({ exit_code: 3, output: "out\0err\n1\n2\n3\n" });
     });
 
-    test("T1: a command returns while its child holds the output, and the child ends with the session", async () => {
+    test("a command returns while its child holds the output, and the child ends with the session", async () => {
       expect(await one.output("sleep 3001 & echo done", { sessionId: "t1" })).toBe("done");
       expect(await one.output(countOf("sleep 3001"))).toBe("1");
       await two.client.forgetSession({ sessionId: "t1" }, { caller: FIRST_USER });
       await eventually(async () => expect(await one.output(countOf("sleep 3001"))).toBe("0"));
     });
 
-    test("T2: a timeout leaves neither process", async () => {
+    test("a timeout leaves neither process", async () => {
       expect((await one.terminal("sleep 3002 & sleep 3002", { timeout: 1 })).json).toMatchObject({ timed_out: true });
       expect(await one.output(countOf("sleep 3002"))).toBe("0");
     });
