@@ -14,3 +14,15 @@ it.each<[string, () => Promise<Response>]>([
   await expect(paint(painter, { prompt: "a cat", aspect_ratio: "square" }, line)).rejects.toThrow(cause);
   expect(line.fetch).toHaveBeenCalledTimes(1);
 });
+
+it.each([
+  ["fal-ai/flux/dev", { image_size: "portrait_16_9" }],
+  ["fal-ai/nano-banana", { aspect_ratio: "9:16" }],
+  ["fal-ai/flux-pro/v1.1-ultra", { aspect_ratio: "9:16" }],
+])("asks %s for a shape in the field that it reads", async (model, shape) => {
+  const send = vi.fn<typeof fetch>(async () => Response.json({ detail: "No credit." }, { status: 403 }));
+  const line = { fetch: send, signal: new AbortController().signal };
+  const painting = paint({ ...painter, model }, { prompt: "a cat", aspect_ratio: "portrait" }, line);
+  await expect(painting).rejects.toThrow("No credit.");
+  expect(JSON.parse(`${send.mock.calls[0]?.[1]?.body}`)).toEqual({ prompt: "a cat", num_images: 1, ...shape });
+});

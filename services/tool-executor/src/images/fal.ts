@@ -5,6 +5,9 @@ import * as z from "zod";
 import type { Paint } from "./generate.ts";
 
 const SIZES = { landscape: "landscape_16_9", square: "square_hd", portrait: "portrait_16_9" } as const;
+const RATIOS = { landscape: "16:9", square: "1:1", portrait: "9:16" } as const;
+/** These models have no `image_size`. */
+const TAKES_RATIO = /\/(imagen\d|nano-banana|phota|fibo\/|flux-pro\/(kontext|v1\.1-ultra))/;
 const CANCEL_PATIENCE_MS = 5000;
 
 const Output = z.object({
@@ -36,7 +39,8 @@ export const paint: Paint = async ({ key, baseUrl, model, pollMs }, { prompt, as
     fetch: submittingOnce(fetch),
     requestMiddleware: async (request) => ({ ...request, url: request.url.replace(/^https:\/\/[^/]+/, () => baseUrl) }),
   });
-  const input = { prompt, image_size: SIZES[aspect_ratio], num_images: 1 };
+  const shape = TAKES_RATIO.test(model) ? { aspect_ratio: RATIOS[aspect_ratio] } : { image_size: SIZES[aspect_ratio] };
+  const input = { prompt, ...shape, num_images: 1 };
   let requestId = "";
   try {
     requestId = (await queue.submit(model, { input, abortSignal: signal })).request_id;
