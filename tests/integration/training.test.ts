@@ -219,6 +219,9 @@ describe("the training tools", () => {
     expect((await edit("total_step", 3)).nearest).toContain("total_steps");
     expect((await edit("total_steps", "many")).error).toContain("a whole number");
     expect((await edit("rollout_server_url", "http://x.example")).error).toContain("locked");
+    await edit("group_size", 12);
+    expect((await use("rl_start_training")).error).toContain("env.batch_size (128) must be a multiple");
+    await edit("batch_size", 48);
     await edit("total_steps", "3");
     await edit("tokenizer_name", "Qwen/Qwen3-4B");
     expect((await use("rl_get_current_config")).fields).toMatchObject({

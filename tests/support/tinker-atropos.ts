@@ -37,6 +37,8 @@ def wait_for(name):
 open(path + ".registered", "w")
 print("Registered as trainer: 7")
 wait_for(path + ".rollouts")
+# A batch is made of whole groups, and the trainer waits for one without end.
+if config["env"]["batch_size"] % config["env"]["group_size"]: time.sleep(300)
 steps = config["env"]["total_steps"]
 for step in range(steps):
     print(f"Step {step}/{steps}")
@@ -90,6 +92,7 @@ if __name__ == "__main__":
 const DEFAULTS = `
 env:
   group_size: 16
+  batch_size: 128
   tokenizer_name: "Qwen/Qwen3-8B"
   use_wandb: true
   rollout_server_url: "http://localhost:8000"

@@ -63,6 +63,13 @@ export async function configOf(checkout: Checkout, { environment, edits }: Draft
   return config;
 }
 
+/** Atropos fills a batch exactly, with whole groups. If it cannot, the trainer waits without end. */
+export function requireWholeGroups({ env: { batch_size, group_size } }: RunConfig): void {
+  if (!(Number(batch_size) % Number(group_size) > 0)) return;
+  const rule = `env.batch_size (${batch_size}) must be a multiple of env.group_size (${group_size})`;
+  throw new ToolError(`Nothing was started: ${rule}. Change one with rl_edit_config.`);
+}
+
 export function fieldsOf(config: RunConfig): Record<string, unknown> {
   const entries = (["env", "tinker"] as const).flatMap((section) =>
     Object.entries(config[section]).map(([name, value]) => [`${section}.${name}`, value]),

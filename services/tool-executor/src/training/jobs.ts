@@ -10,7 +10,7 @@ import { cutShort } from "../jobs/program.ts";
 import { jobOfCall } from "../jobs/session-jobs.ts";
 import { type Found, jobWork } from "../jobs/work.ts";
 import { type Checkout, requireTrainer, writeJson } from "./checkout.ts";
-import { configOf, readDraft } from "./draft.ts";
+import { configOf, readDraft, requireWholeGroups } from "./draft.ts";
 import { findRun, listRuns, type Run, reportOn, runFolder, standingOf, tailOf } from "./runs.ts";
 import { commandOf, TEST, TRAIN } from "./scripts.ts";
 
@@ -64,6 +64,7 @@ export async function trainingWork(checkout: Checkout): Promise<Work> {
 
   async function check(): Promise<void> {
     if (problem) throw problem;
+    requireWholeGroups(config);
     for (const other of await listRuns(checkout)) {
       if ((await standingOf(checkout, other)).status !== "running") continue;
       throw new ToolError(
