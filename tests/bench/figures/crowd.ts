@@ -44,13 +44,14 @@ export const crowd: Figure = {
         [contestant.subject.label, "Kept", ...second.cells],
       );
       const open = Math.min(first.open, second.open);
+      const spanMs = Math.max(first.spanMs, second.spanMs);
       verdicts.push({
         title: `${crowd.title}, one process on ${contestant.postgresUrl ? "Postgres" : "PGlite"}`,
         value: Math.max(first.mbEach, second.mbEach),
         limit: MAX_MB,
         unit: "MB each",
         note: `none failed; ${formatNumber(open)} calls opened within ${seconds(second.spanMs)} s, or ${seconds(first.spanMs)} s on new connections`,
-        problem: open < turns || second.spanMs > MODEL_MS ? "opening them all takes more than 5 s" : undefined,
+        problem: open < turns || spanMs > MODEL_MS ? "opening them all takes more than 5 s" : undefined,
       });
     }
     return { table, verdicts };
