@@ -62,6 +62,17 @@ describe.concurrent("silence", () => {
     await expect(stalled).rejects.toMatchObject({ code: Code.UNAVAILABLE });
   });
 
+  test("a transaction whose process falls silent just as it begins is ended too", async () => {
+    const url = await postgres.createDatabase();
+    using link = await startCuttableLink(postgres.port);
+    await using app = await openDatabase(through(url, link.port));
+    link.onReply = (bytes) => bytes.includes("BEGIN\0") && link.blackHole();
+    const lost = app.database.transaction().execute((transaction) => sql`select 1`.execute(transaction));
+    await expect(lost).rejects.toMatchObject({ code: Code.UNAVAILABLE });
+    const open = "select pid from pg_stat_activity where datname = current_database() and state like 'idle in%'";
+    await vi.waitFor(async () => expect(await query(url, open)).toEqual([]), { ...PATIENCE, timeout: 30_000 });
+  });
+
   test("a connection to NATS that falls silent is replaced, with its subscriptions", async () => {
     await using nats = await startNats();
     using link = await startCuttableLink(nats.port);

@@ -29,11 +29,10 @@ class ScopedConnection implements DatabaseConnection {
     throw new Error("Page with a cursor instead of streaming: a stream would hold the only connection on a laptop.");
   }
 
-  async begin(limitStall: string | undefined): Promise<void> {
-    // BEGIN adopts the transaction that the scope was set in.
-    await this.#guard(queryInScope(this.#client, this.#scope, "begin", []));
+  async begin(stallMs: number | undefined): Promise<void> {
+    // BEGIN adopts the transaction that the scope was set in, so that is never open without its limit.
+    await this.#guard(queryInScope(this.#client, stallMs ? [...this.#scope, `${stallMs}`] : this.#scope, "begin", []));
     this.#inTransaction = true;
-    if (limitStall) await this.#guard(this.#client.query(limitStall));
   }
 
   async end(command: "commit" | "rollback"): Promise<void> {
@@ -61,7 +60,7 @@ export function createDriver(pool: ConnectionPool, scope: Scope, ready: () => Pr
   return {
     init: ready,
     acquireConnection: async () => new ScopedConnection(await pool.acquire(), scope),
-    beginTransaction: (connection: ScopedConnection) => connection.begin(pool.limitStall),
+    beginTransaction: (connection: ScopedConnection) => connection.begin(pool.stallMs),
     commitTransaction: (connection: ScopedConnection) => connection.end("commit"),
     rollbackTransaction: (connection: ScopedConnection) => connection.end("rollback"),
     releaseConnection: async (connection: ScopedConnection) => connection.release(),

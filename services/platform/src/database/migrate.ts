@@ -24,7 +24,8 @@ export async function migrate(pool: ConnectionPool, schema: string, migrations: 
   try {
     client = await pool.acquire();
     if (pendingOf(schema, migrations, await readApplied(client, schema)).length > 0) {
-      await client.query(`begin; ${pool.limitStall ?? ""}`);
+      const limit = pool.stallMs ? `set local idle_in_transaction_session_timeout = ${pool.stallMs}` : "";
+      await client.query(`begin; ${limit}`);
       await applyPending(client, schema, migrations);
       await client.query("commit");
     }

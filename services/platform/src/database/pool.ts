@@ -12,8 +12,11 @@ const KEEP_ALIVE_MS = 30_000;
 
 export interface ConnectionPool {
   acquire(): Promise<PoolClient>;
-  /** Run in a transaction, it has Postgres end that if this process stalls, so that its locks do not stall others. */
-  readonly limitStall?: string | undefined;
+  /**
+   * Postgres is to end a transaction in which this process stalls for so long, so that its locks do not stall others.
+   * Each sets that for itself, since a pooler would refuse it as a parameter of the connection.
+   */
+  readonly stallMs?: number | undefined;
   close(): Promise<void>;
 }
 
@@ -33,8 +36,7 @@ export function createPool(options: PoolConfig, log: Log, stallMs?: number): Con
     pool.connect().catch((error: unknown) => Promise.reject(translateDatabaseError(error)));
   return {
     acquire: () => retryTransient(connect, { forMs: CONNECT_PATIENCE_MS, signal: closing.signal }),
-    // Not a parameter of the connection, which a pooler would refuse.
-    limitStall: stallMs ? `set local idle_in_transaction_session_timeout = ${stallMs}` : undefined,
+    stallMs,
     async close() {
       closing.abort();
       await pool.end();

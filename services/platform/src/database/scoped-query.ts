@@ -5,8 +5,12 @@ import { KEEP_PLAN_MARK } from "./kept-plan.ts";
 /** The role, search path and tenant that a statement runs under. */
 export type Scope = readonly [role: string, schema: string, tenantId: string];
 
+/** For a transaction: Postgres ends it once this process has been silent for so many milliseconds. */
+type LimitedScope = readonly [...Scope, stallMs: string];
+
 const SET_SCOPE =
   "select set_config('role', $1, true), set_config('search_path', $2, true), set_config('nanohermes.tenant', $3, true)";
+const SET_LIMITED_SCOPE = `${SET_SCOPE}, set_config('idle_in_transaction_session_timeout', $4, true)`;
 
 /** No such prepared statement, and one whose columns a migration has changed. Nothing has run. */
 const PLAN_IS_GONE = ["26000", "0A000"];
@@ -43,16 +47,24 @@ function nameOf(text: string): string {
  */
 class ScopedQuery extends ExtendedQuery {
   readonly queryMode = "extended";
-  readonly #scope: Scope;
+  readonly #scope: Scope | LimitedScope;
+  readonly #scopeText: string;
   readonly #known: Set<string> | null;
   readonly #scopeName: string;
   #scoped = false;
 
-  constructor(scope: Scope, known: Set<string> | null, text: string, values: readonly unknown[], callback: Callback) {
+  constructor(
+    scope: Scope | LimitedScope,
+    known: Set<string> | null,
+    text: string,
+    values: readonly unknown[],
+    callback: Callback,
+  ) {
     super(text, values, callback);
     this.#scope = scope;
     this.#known = known;
-    this.#scopeName = known ? nameOf(SET_SCOPE) : "";
+    this.#scopeText = scope.length === 3 ? SET_SCOPE : SET_LIMITED_SCOPE;
+    this.#scopeName = known ? nameOf(this.#scopeText) : "";
     this.name = known && text.includes(KEEP_PLAN_MARK) ? nameOf(text) : "";
   }
 
@@ -62,7 +74,7 @@ class ScopedQuery extends ExtendedQuery {
       if (name && !this.#known?.has(name)) connection.close({ type: "S", name }, true);
     }
     const name = this.#scopeName;
-    if (!this.#known?.has(name)) connection.parse({ text: SET_SCOPE, name, types: [] }, true);
+    if (!this.#known?.has(name)) connection.parse({ text: this.#scopeText, name, types: [] }, true);
     connection.bind({ statement: name, values: [...this.#scope] }, true);
     connection.execute({}, true);
     super.prepare(connection);
@@ -86,7 +98,7 @@ class ScopedQuery extends ExtendedQuery {
 
 export function queryInScope(
   client: PoolClient,
-  scope: Scope,
+  scope: Scope | LimitedScope,
   text: string,
   values: readonly unknown[],
 ): Promise<QueryResult> {
