@@ -48,7 +48,7 @@ export function createOptional(timeoutMs: number, log: Log): Optional {
     const timer = setTimeout(stop, timeoutMs);
     call.signal?.addEventListener("abort", stop);
     let isAway = true;
-    let err: unknown = new Error(`No answer within ${timeoutMs} ms.`);
+    let err: unknown;
     try {
       // In one process a handler that ignores its signal would otherwise be waited for.
       const answer = await Promise.race([ask({ ...call, signal: over.signal }), stopped]);
@@ -68,6 +68,7 @@ export function createOptional(timeoutMs: number, log: Log): Optional {
       silence.add(user, askedAt);
       silences.set(service, silence);
     }
+    err ??= new Error(`No answer within ${timeoutMs} ms.`);
     log.warn({ err }, `A turn goes on without the ${service} service's notes`);
     return undefined;
   };

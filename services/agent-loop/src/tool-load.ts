@@ -34,4 +34,5 @@ export function loadTools(allowed: readonly Tool[], wanted: readonly string[], u
   return load;
 }
 
-export const namesOf = (tools: readonly Tool[]): string[] => tools.flatMap(({ definition }) => definition?.name ?? []);
+export const namesOf = (tools: readonly Tool[]): string[] =>
+  tools.map(({ definition }) => definition?.name).filter((name) => name !== undefined);

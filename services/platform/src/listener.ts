@@ -4,6 +4,7 @@ import { type AddressInfo, createServer, type Server, type Socket } from "node:n
 import { Code, messageOf, RpcError, SetupError, systemCode } from "./errors.ts";
 import type { Keys } from "./key-file.ts";
 import type { Log } from "./log.ts";
+import { createLull } from "./lull.ts";
 import type { PrometheusMetrics } from "./metrics/prometheus.ts";
 import { pause } from "./retry.ts";
 import type { GrpcServer } from "./rpc/grpc-server.ts";
@@ -15,6 +16,8 @@ const HTTP2_PREFACE = "PRI";
 const TLS_HANDSHAKE = "\x16\x03";
 const FIRST_BYTES_TIMEOUT_MS = 60_000;
 const HEALTH_INTERVAL_MS = 2000;
+/** Node accepts one connection in each turn of its loop. Served one by one, a crowd's requests would share no statement. */
+const MAX_HELD_CONNECTIONS = 64;
 
 export interface ListenOptions {
   readonly host: string;
@@ -101,8 +104,9 @@ export async function listen(options: ListenOptions): Promise<Listener> {
       dropOnFailure(socket, serveGrpc(socket, "secure")),
     );
 
+  const lull = createLull(MAX_HELD_CONNECTIONS);
   async function dispatch(socket: Socket): Promise<void> {
-    const first = await peek(socket, HTTP2_PREFACE.length);
+    const [first] = await Promise.all([peek(socket, HTTP2_PREFACE.length), lull()]);
     await opened;
     if (socket.destroyed) return;
     if (first === HTTP2_PREFACE) return serveGrpc(socket, "plain");
