@@ -13,6 +13,9 @@ const ON_BOTH_BACKINGS = [
 /** What another file left in the worker's heap could hide a leak. */
 const MEASURING_MEMORY = ["tests/journeys/long-conversation.test.ts"];
 
+/** It cannot be made smaller, and CI has no time for another set of services. */
+const LEFT_TO_FULL_SIZE = Number(process.env.NANOHERMES_TEST_SCALE) >= 1 ? [] : ["tests/docker/compose.test.ts"];
+
 export default defineConfig({
   oxc: { target: "node20" },
   test: {
@@ -53,7 +56,10 @@ export default defineConfig({
         },
       },
       // These need the built images, and DOCKER_HOST or KUBECONFIG: scripts/with-engine.sh provides them.
-      { extends: true, test: { ...built, name: "docker", include: ["tests/docker/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { ...built, name: "docker", include: ["tests/docker/**/*.test.ts"], exclude: LEFT_TO_FULL_SIZE },
+      },
       {
         extends: true,
         test: { ...built, name: "cluster", include: ["tests/cluster/**/*.test.ts"], fileParallelism: false },
