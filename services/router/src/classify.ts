@@ -44,6 +44,8 @@ const KIND_BY_LAST_CODE: readonly (readonly [FailureKind, RegExp])[] = [
   [FailureKind.AUTH, /\((1004|2049|2061)\)$/],
 ];
 
+const KIND_BY_TEXT = [...KIND_BY_LAST_CODE, ...KIND_BY_WORDS];
+
 const WAIT = /(?:retry|try again) (?:in|after) (\d{1,6}(?:\.\d+)?) ?(ms|s|seconds?)\b/i;
 
 const KIND_BY_STATUS: Readonly<Record<number, FailureKind>> = {
@@ -125,9 +127,7 @@ function kindOf(words: string, status: number | undefined): FailureKind {
   if (status === 402) return FailureKind.BILLING;
   // A per-minute limit is often worded as a limit on tokens, and a shorter prompt does not lift it.
   const fits = (kind: FailureKind): boolean => status !== 429 || kind !== FailureKind.CONTEXT_OVERFLOW;
-  const worded = [...KIND_BY_LAST_CODE, ...KIND_BY_WORDS].find(
-    ([kind, pattern]) => fits(kind) && pattern.test(words),
-  )?.[0];
+  const worded = KIND_BY_TEXT.find(([kind, pattern]) => fits(kind) && pattern.test(words))?.[0];
   const isClientError = status ? status < 500 : /invalid_(request|parameter)|invalid params/.test(words);
   return worded ?? KIND_BY_STATUS[status ?? 0] ?? (isClientError ? FailureKind.BAD_REQUEST : FailureKind.SERVER_ERROR);
 }

@@ -22,8 +22,9 @@ export function watchForCutPrompts(log: Log): NoticeCut {
   return ({ conversation, estimate: { inputTokens: sent } }, { provider, model, quirks }, usage) => {
     if (!quirks.cutsLongPrompts || !usage || usage.estimated) return undefined;
     const read = usage.inputTokens;
+    if (sent <= MIN_WINDOW_TOKENS || read >= sent * MIN_SHARE_READ) return undefined;
     const key = `${provider}/${model} ${conversation()}`;
-    if (sent <= MIN_WINDOW_TOKENS || read >= sent * MIN_SHARE_READ || warned.has(key)) return undefined;
+    if (warned.has(key)) return undefined;
     warned.set(key, true);
     log.warn({ provider, model, sent, read }, "The model server seems to have cut a prompt");
     return (
